@@ -1,0 +1,163 @@
+"""The contract between a game and the solver: `Game`, `Value` and `Tier`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from graphlib import CycleError, TopologicalSorter
+from numbers import Integral
+from typing import Any, NamedTuple, TypeAlias
+
+from strongsolve.kit.errors import GameError
+
+# An integer or a tuple of integers. Each game has its own shape, so callers cannot be told which.
+Position: TypeAlias = Any
+Move: TypeAlias = Any
+
+HASH_LIMIT = 1 << 63
+
+
+class Value(IntEnum):
+    """What a position is worth to the side to move. It prints as `win`, `lose` and so on."""
+
+    UNDECIDED = 0
+    WIN = 1
+    LOSE = 2
+    TIE = 3
+    DRAW = 4
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Tier(NamedTuple):
+    """The next `size` hashes, and the numbers of the tiers that a move from them can reach.
+
+    A tier with moves inside it lists its own number too.
+    """
+
+    size: int
+    leads_to: Sequence[int] = ()
+
+
+def identity(position: int) -> int:
+    """The hash of an integer position, and its inverse."""
+    return position
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """A game's rules. The first four fields are required; docs/writing-a-game.md has them all."""
+
+    start: Position | None
+    moves: Callable[[Position], Iterable[Move]]
+    do_move: Callable[[Position, Move], Position]
+    primitive: Callable[[Position], Value]
+
+    # Where positions are kept.
+    hash: Callable[[Position], int] = identity
+    unhash: Callable[[int], Position] = identity
+    size: int | None = None
+    legal: Callable[[Position], bool] | None = None
+
+    # These make a solve faster or smaller, and change no answer.
+    tiers: Sequence[Tier] = ()
+    symmetries: Callable[[Position], Iterable[Position]] | None = None
+    parents: Callable[[Position], Iterable[Position]] | None = None
+
+    # Other kinds of game. Any of `points`, `final_points` and `lead` makes a scoring game.
+    players: int = 2
+    moves_again: Callable[[Position, Move], bool] | None = None
+    points: Callable[[Position, Move], int] | None = None
+    final_points: Callable[[Position], int] | None = None
+    lead: Callable[[Position], int] | None = None
+    decimals: int = 0
+
+    # Text. Moves need no parser: they are matched against the text of the legal ones.
+    position_text: Callable[[Position], str] | None = None
+    parse: Callable[[str], Position] | None = None
+    move_text: Callable[[Position, Move], str] | None = None
+    diagram: Callable[[Position], str] | None = None
+
+    # For zugzwangs, search and game theory.
+    pass_turn: Callable[[Position], Position] | None = None
+    evaluate: Callable[[Position], int] | None = None
+    impartial: bool = False
+    left_to_move: Callable[[Position], bool] | None = None
+    split: Callable[[Position], Iterable[Position]] | None = None
+
+    version: int = 1
+
+    def __post_init__(self) -> None:
+        if self.tiers and self.size is None:
+            object.__setattr__(self, "size", sum(int(tier.size) for tier in self.tiers))
+        for broken, message in self._requirements():
+            if broken:
+                raise GameError(message)
+        tier_order(self.tiers)
+
+    @property
+    def scoring(self) -> bool:
+        """Whether the players maximise a margin."""
+        return any((self.points, self.final_points, self.lead))
+
+    def _requirements(self) -> Iterable[tuple[object, str]]:
+        for name in ("moves", "do_move", "primitive", "hash", "unhash"):
+            yield not callable(getattr(self, name)), f"the game's `{name}` must be a function"
+        yield (
+            self.start is not None and not is_position(self.start),
+            f"`start` must be an integer or a tuple of integers, not {self.start!r}",
+        )
+        yield (
+            isinstance(self.start, tuple) and self.hash is identity,
+            "positions that are tuples need `hash=` and `unhash=`; "
+            "strongsolve.kit.mixed_radix makes both",
+        )
+        yield (
+            (self.hash is identity) != (self.unhash is identity),
+            "`hash=` and `unhash=` go together",
+        )
+        yield (
+            (self.position_text is None) != (self.parse is None),
+            "`position_text=` and `parse=` go together",
+        )
+        yield (
+            self.size is not None
+            and not (isinstance(self.size, Integral) and 0 < int(self.size) <= HASH_LIMIT),
+            f"`size` must be an integer from 1 to 2**63, not {self.size!r}",
+        )
+        yield self.legal and self.size is None, "`legal=` needs `size=`"
+        yield self.start is None and not self.legal, "a game with no start needs `legal=`"
+        yield any(tier.size < 1 for tier in self.tiers), "every tier needs at least one slot"
+        yield (
+            self.tiers and self.size != sum(tier.size for tier in self.tiers),
+            "the tiers' sizes must add up to `size`",
+        )
+        yield self.players not in (1, 2), "`players` must be 1 or 2"
+        yield (
+            self.players == 1 and (self.scoring or self.moves_again),
+            "a puzzle has no points, and its player always moves again",
+        )
+
+
+def example_position(game: Game) -> Position:
+    """Some position, for its shape."""
+    return game.unhash(0) if game.start is None else game.start
+
+
+def is_position(value: object) -> bool:
+    """Whether `value` has the shape of a position or a move."""
+    parts = value if isinstance(value, tuple) else (value,)
+    return bool(parts) and all(isinstance(part, Integral) for part in parts)
+
+
+def tier_order(tiers: Sequence[Tier]) -> list[int]:
+    """The tiers' numbers, each after all those that it leads to."""
+    below = {number: set(tier.leads_to) - {number} for number, tier in enumerate(tiers)}
+    for number, children in below.items():
+        if unknown := children - below.keys():
+            raise GameError(f"tier {number} leads to tier {min(unknown)}, which does not exist")
+    try:
+        return list(TopologicalSorter(below).static_order())
+    except CycleError as error:
+        circle = " -> ".join(map(str, reversed(error.args[1])))
+        raise GameError(f"tiers lead in a circle ({circle}): make them one tier") from None

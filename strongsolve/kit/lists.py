@@ -1,0 +1,113 @@
+"""Lists of values and of positions, read from files as editors and spreadsheets save them."""
+
+import codecs
+import csv
+import io
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from strongsolve.kit.errors import StrongsolveError, quoted
+
+MOST_BYTES = 1 << 30
+_DELIMITERS = "\t;,|"
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_TITLE_ROWS = 10
+
+
+def read_text(path: str | Path) -> str:
+    """A text file in UTF-8, UTF-16 or Windows-1252, or standard input for `-`."""
+    try:
+        with sys.stdin.buffer if str(path) == "-" else Path(path).expanduser().open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise StrongsolveError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MOST_BYTES:
+        raise StrongsolveError(f"{path} is larger than the limit of 1 GiB: split it")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    if "\0" in text:
+        raise StrongsolveError(f"{path} is not a text file: save it as CSV or plain text")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return text.replace("\xa0", " ").replace("\N{MINUS SIGN}", "-").replace("\ufeff", "")
+
+
+def read_rows(path: str | Path, lines: list[str], delimiter: str) -> Iterator[list[str]]:
+    """The trimmed cells of each row of `path` that is not empty."""
+    reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield cells
+    except csv.Error as error:
+        raise StrongsolveError(f"cannot read {path} as a table: {error}") from None
+
+
+def read_lines(path: str | Path) -> list[str]:
+    """A file's lines, without the `sep=;` that Excel may put first."""
+    lines = read_text(path).split("\n")
+    return lines[1:] if re.fullmatch(r'"?sep=."?', lines[0]) else lines
+
+
+def read_values(path: str | Path) -> list[str]:
+    """The values in a file: one a line or one row, with or without a title above numbers."""
+    lines = read_lines(path)
+    delimiter = next((mark for mark in _DELIMITERS if any(mark in line for line in lines)), ",")
+    rows = [[cell for cell in row if cell] for row in read_rows(path, lines, delimiter)]
+    if any(_NUMBER.fullmatch(cell) for row in rows for cell in row):
+        # A row that starts like a number is a mistyped value, to be reported, and not a title.
+        while not any(re.match(r"[^\w\s]*\s*\d", cell) for cell in rows[0]):
+            del rows[0]
+    if not rows:
+        raise StrongsolveError(f"{path} holds no values")
+    if len(rows) == 1:
+        values = rows[0]
+        spaced = values[0].split()
+        return spaced if len(values) == 1 and all(map(_NUMBER.fullmatch, spaced)) else values
+    if wide := next((row for row in rows if len(row) > 1), None):
+        raise StrongsolveError(
+            f"{path} must hold one value a line, or one row, but a line reads "
+            f"{quoted(delimiter.join(wide))}; write decimals with a point"
+        )
+    return [row[0] for row in rows]
+
+
+def read_positions(path: str | Path) -> list[str]:
+    """The positions in a file: one a line, or the `position` column of a table."""
+    lines = read_lines(path)
+    filled = (number for number, line in enumerate(lines) if line.strip(_DELIMITERS + ' "'))
+    for _, number in zip(range(_TITLE_ROWS), filled, strict=False):
+        for delimiter in _DELIMITERS:
+            titles = [cell.strip(' "').lower() for cell in lines[number].split(delimiter)]
+            if len(titles) > 1 and "position" in titles:
+                return _column(path, lines[number:], delimiter)
+        if lines[number].strip(' "\t').lower() == "position":
+            lines = lines[number + 1 :]
+            break
+    cells = (line.strip(_DELIMITERS + " ") for line in lines)
+    unquoted = (cell[1:-1].strip() if cell[:1] == cell[-1:] == '"' else cell for cell in cells)
+    return [cell for cell in unquoted if cell]
+
+
+def _column(path: str | Path, lines: list[str], delimiter: str) -> list[str]:
+    header, *rows = read_rows(path, lines, delimiter)
+    column = [title.lower() for title in header].index("position")
+    named = max(number for number, title in enumerate(header) if title) + 1
+    positions = []
+    for row in rows:
+        if any(row[len(header) :]):
+            if named > 1:
+                raise StrongsolveError(
+                    f"{path}: the row {quoted(delimiter.join(row))} has more cells than the "
+                    f"header; put quotes round a position that holds {delimiter!r}"
+                )
+            positions.append(delimiter.join(row).strip(delimiter))
+        elif row != header:
+            positions.append(row[column] if column < len(row) else "")
+    return positions
