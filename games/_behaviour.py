@@ -1,0 +1,61 @@
+"""How a position plays, asked of the plain Python game: what look-ups and checks compare."""
+
+from typing import NamedTuple
+
+from strongsolve.kit.game import Game, Move, Position, Value
+from strongsolve.kit.text import legal_moves
+
+
+class Step(NamedTuple):
+    """All of a move that its maker's value depends on."""
+
+    child: int  # a hash
+    again: bool
+    gain: int
+
+
+def canonical_hash(game: Game, position: Position) -> int:
+    """The least hash of a position and its symmetric images."""
+    number = int(game.hash(position))
+    if game.symmetries:
+        return min([number, *(int(game.hash(image)) for image in game.symmetries(position))])
+    return number
+
+
+def keeps_turn(game: Game, position: Position, move: Move) -> bool:
+    return game.players == 1 or bool(game.moves_again and game.moves_again(position, move))
+
+
+def steps(game: Game, position: Position, canonical: bool = False) -> set[Step]:
+    """A position's moves, with their children's own hashes or canonical ones."""
+    found = set()
+    for move in legal_moves(game, position):
+        child, again = game.do_move(position, move), keeps_turn(game, position, move)
+        gain = int(game.points(position, move)) if game.points else 0
+        if game.lead:
+            gain += int(game.lead(child)) * (1 if again else -1) - int(game.lead(position))
+        number = canonical_hash(game, child) if canonical else int(game.hash(child))
+        found.add(Step(number, again, gain))
+    return found
+
+
+def ending(game: Game, position: Position) -> Value | int | None:
+    """A primitive position's value, or its final points in a scoring game. None for any other."""
+    value = game.primitive(position)
+    if value == Value.UNDECIDED:
+        return None
+    if game.scoring:
+        return int(game.final_points(position)) if game.final_points else 0
+    return Value(value)
+
+
+def clash(game: Game, one: Position, other: Position, canonical: bool = False) -> str | None:
+    """In what two positions play differently, if they do."""
+    if one == other:
+        return None
+    if ending(game, one) != ending(game, other):
+        return "their primitive values differ"
+    ours, theirs = steps(game, one, canonical), steps(game, other, canonical)
+    if {step.child for step in ours} != {step.child for step in theirs}:
+        return "their children differ"
+    return None if ours == theirs else "their moves differ in points or in keeping the turn"

@@ -1,0 +1,135 @@
+"""Connect Four on any small board.
+
+A hash is a board's shape (its columns' heights), then which of its stones are the mover's.
+Shapes are ordered by their number of stones, which makes the tiers.
+"""
+
+from collections.abc import Iterator
+from math import comb
+
+import numpy as np
+
+from strongsolve.kit import (
+    Board,
+    Game,
+    Grid,
+    IllegalPositionError,
+    SpecError,
+    Tier,
+    Value,
+    find_range,
+    lowest_bit,
+    pdep,
+    pext,
+    popcount,
+    require_range,
+    subsets,
+)
+
+MOST_SHAPES = 7**8
+
+
+def game(width: int = 5, height: int = 4, line: int = 4) -> Game:
+    """Take turns to drop a stone into a column. The first with `line` stones in a row wins.
+
+    Rows, columns and diagonals count. A full board with no line is a tie. A position is a
+    board, `...../...../..O../..XX. O`, or the columns played so far, `334`. A move is a column,
+    counted from 1.
+    """
+    require_range("width", width, 1, 9)
+    require_range("line", line, 1, 26)
+    grid = Grid(width, height)
+    if (height + 1) ** width > MOST_SHAPES or grid.cells > 48:
+        raise SpecError(f"a board of {width}x{height} is too large: 8x6 is about the limit")
+    cells, full, bottom, left = grid.cells, grid.full, grid.row(0), grid.column(0)
+    has_line = grid.line_finder(line)
+
+    # Every shape, as a bitboard, at the index that its heights spell in base height + 1.
+    shapes = np.zeros(1, np.int64)
+    for column in range(width):
+        stacks = [(left & (1 << n * width) - 1) << column for n in range(height + 1)]
+        shapes = (shapes[:, None] | np.array(stacks)).ravel()
+    stones_of = np.bitwise_count(shapes)
+    order = np.argsort(stones_of, kind="stable")
+    ordered_shapes = shapes[order]
+    colourings = np.array([comb(n, n // 2) for n in range(cells + 1)])
+    first_hash = np.empty_like(shapes)
+    first_hash[order] = colourings[stones_of[order]].cumsum() - colourings[stones_of[order]]
+    first_shape = np.searchsorted(stones_of[order], np.arange(cells + 1))
+    tier_starts = first_hash[order[first_shape]]
+    sizes = np.bincount(stones_of) * colourings
+    rank, unrank = subsets(cells)
+
+    def moves(board: Board) -> Iterator[int]:
+        """The cells where a stone can land, as single bits."""
+        occupied = board[0] | board[1]
+        landing = (occupied << width | bottom) & ~occupied & full
+        while landing:
+            yield landing & -landing
+            landing &= landing - 1
+
+    def do_move(board: Board, stone: int) -> Board:
+        own, other, side = board
+        return other, own | stone, 1 - side
+
+    def primitive(board: Board) -> Value:
+        own, other, _ = board
+        if has_line(other):
+            return Value.LOSE
+        return Value.TIE if own | other == full else Value.UNDECIDED
+
+    def hash_board(board: Board) -> int:
+        occupied, shape = board[0] | board[1], 0
+        for column in range(width):
+            shape = shape * (height + 1) + popcount(occupied & left << column)
+        return int(first_hash[shape]) + rank(pext(board[0], occupied))
+
+    def unhash_board(number: int) -> Board:
+        stones = find_range(tier_starts, number)
+        shape, colours = divmod(number - int(tier_starts[stones]), int(colourings[stones]))
+        occupied = int(ordered_shapes[first_shape[stones] + shape])
+        own = pdep(unrank(colours, stones // 2), occupied)
+        return own, occupied ^ own, stones & 1
+
+    def column_of(board: Board, stone: int) -> str:
+        return str(lowest_bit(stone) % width + 1)
+
+    def play_columns(columns: str) -> Board:
+        board = (0, 0, 0)
+        for ply, column in enumerate(columns, 1):
+            if has_line(board[1]):
+                raise IllegalPositionError(f"the game is over before move {ply}")
+            stones = [stone for stone in moves(board) if column_of(board, stone) == column]
+            if not stones:
+                raise IllegalPositionError(f"at move {ply}, column {column} is full or missing")
+            board = do_move(board, stones[0])
+        return board
+
+    def parse(text: str) -> Board:
+        if (columns := "".join(text.split())).isdigit() or not columns:
+            return play_columns(columns)
+        own, other, side = grid.parse_alternating(text)
+        if (own | other) >> width & ~(own | other):
+            raise IllegalPositionError("a stone has an empty cell below it")
+        if has_line(own):
+            raise IllegalPositionError("play went on after a line was made")
+        return own, other, side
+
+    def diagram(board: Board) -> str:
+        rows = [*grid.text(board)[:-2].split("/"), "123456789"[:width]]
+        return "\n".join("    " + " ".join(row) for row in rows)
+
+    return Game(
+        start=(0, 0, 0),
+        moves=moves,
+        do_move=do_move,
+        primitive=primitive,
+        hash=hash_board,
+        unhash=unhash_board,
+        tiers=[Tier(int(size), [n + 1] if n < cells else []) for n, size in enumerate(sizes)],
+        symmetries=grid.symmetries(grid.permutations()[:1]),
+        position_text=grid.text,
+        parse=parse,
+        move_text=column_of,
+        diagram=diagram,
+    )
