@@ -1,0 +1,1 @@
+"""The HDF5 format: writing, look-ups and counts."""

@@ -1,0 +1,80 @@
+"""What a database says of itself: the attributes at the root of the file."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from strongsolve.db.records import Kind
+
+FORMAT = 1
+PRODUCER = "strongsolve"
+
+
+@dataclass(frozen=True)
+class Header:
+    """docs/format.md describes each field."""
+
+    game: str
+    start: str
+    custom_start: bool
+    rules_version: int
+    fingerprint: str
+    code_fingerprint: str
+    kind: Kind
+    decimals: int
+    discovered: bool
+    every_legal_slot: bool
+    slots: int
+    digest: str
+    positions: int
+    unique_positions: int
+    win: int
+    lose: int
+    tie: int
+    draw: int
+    program_version: str
+    created: str
+    seconds: float
+    peak_memory: int
+    threads: int
+    hardware: str
+
+    def attributes(self) -> dict[str, Any]:
+        """The HDF5 attributes. Strings have a fixed length, since HDF5 checksums no others."""
+        values = asdict(self)
+        values |= {"producer": PRODUCER, "format": FORMAT, "header_checksum": _checksum(values)}
+        return {name: _to_attribute(value) for name, value in values.items()}
+
+    @classmethod
+    def read(cls, attributes: Mapping[str, Any]) -> "Header":
+        """Raises ValueError or KeyError if the attributes are not as they were written."""
+        values = {field.name: from_attribute(attributes[field.name]) for field in fields(cls)}
+        if from_attribute(attributes["header_checksum"]) != _checksum(values):
+            raise ValueError("its header fails its checksum")
+        return cls(**values)
+
+
+def from_attribute(value: Any) -> Any:
+    """An attribute as a plain Python value."""
+    value = value.item() if isinstance(value, np.generic) else value
+    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else value
+
+
+def digest_of(hashes: Any, segment_digests: Iterable[bytes]) -> str:
+    """The digest of a database, from its discovered hashes (or None) and its segments' own."""
+    digest = hashlib.sha256(b"" if hashes is None else hashlib.sha256(hashes).digest())
+    for part in segment_digests:
+        digest.update(part)
+    return digest.hexdigest()
+
+
+def _to_attribute(value: Any) -> Any:
+    return np.bytes_(value.encode(errors="surrogateescape")) if isinstance(value, str) else value
+
+
+def _checksum(values: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()

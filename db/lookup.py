@@ -1,0 +1,160 @@
+"""Look-ups of single positions, in plain Python: a value, the moves' values, and the best line."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from strongsolve.db import records
+from strongsolve.db.answers import Answer, MoveAnswer, exact_margin
+from strongsolve.db.reader import Reader
+from strongsolve.games._behaviour import canonical_hash, clash, ending, keeps_turn
+from strongsolve.kit import text
+from strongsolve.kit.errors import (
+    IllegalPositionError,
+    MissingPositionError,
+    PositionError,
+    quoted,
+)
+from strongsolve.kit.game import Game, Move, Position, Value
+
+MOST_DRAWN_PLIES = 200
+
+_TURNED = {Value.WIN: Value.LOSE, Value.LOSE: Value.WIN}
+_PREFERENCE = (Value.WIN, Value.TIE, Value.DRAW, Value.LOSE)
+
+
+class _Worth(NamedTuple):
+    value: Value
+    remoteness: int | None = None
+    points: int | None = None
+
+    def order(self) -> tuple[int, int]:
+        """Less is better."""
+        if self.points is not None:
+            return -self.points, 0
+        plies = self.remoteness or 0
+        return _PREFERENCE.index(self.value), -plies if self.value == Value.LOSE else plies
+
+
+class Lookup:
+    """A database together with its game. Positions here are the game's own integers."""
+
+    def __init__(self, reader: Reader, game: Game) -> None:
+        self.reader, self.game = reader, game
+
+    def position(self, given: str | Position | None, after: Iterable[str] = ()) -> Position:
+        """The position that `given` stands for (the start if None), after some moves."""
+        game = self.game
+        if given is None:
+            if not self.reader.header.start:
+                raise PositionError("this game has no start: give a position")
+            given = self.reader.header.start
+        position = text.parse_position(game, given)
+        if not game.parse and not game.legal and self._borrows_a_hash(position):
+            raise IllegalPositionError(
+                f"illegal position {quoted(given)}: the game has no place for it"
+            )
+        for word in after:
+            self.record(position)
+            position = game.do_move(position, text.parse_move(game, position, word))
+        return position
+
+    def answer(self, position: Position) -> Answer:
+        value, remoteness, points = self._worth(position)
+        margin = None if points is None else exact_margin(points, self.game.decimals)
+        return Answer(text.position_text(self.game, position), value, remoteness, margin)
+
+    def moves(self, position: Position) -> list[MoveAnswer]:
+        """Every move, best first. Equal moves keep the game's order."""
+        game, ranked = self.game, self._ranked_moves(position)
+        return [
+            MoveAnswer(
+                move=text.move_text(game, position, move),
+                position=text.position_text(game, child),
+                value=worth.value,
+                remoteness=worth.remoteness,
+                margin=None if worth.points is None else exact_margin(worth.points, game.decimals),
+                best=worth.order() == ranked[0][0].order(),
+            )
+            for worth, move, child in ranked
+        ]
+
+    def line(self, position: Position) -> list[str]:
+        """Best play to the end. Play that has none is followed until a position recurs."""
+        line: list[str] = []
+        seen = set()
+        while position not in seen and (ranked := self._ranked_moves(position)):
+            seen.add(position)
+            worth, move, child = ranked[0]
+            if self.game.players == 1 and worth.value == Value.LOSE:
+                break
+            if worth.value == Value.DRAW:
+                if len(line) == MOST_DRAWN_PLIES:
+                    break
+                drawn = (option for option in ranked if option[0].value == Value.DRAW)
+                _, move, child = next((option for option in drawn if option[2] in seen), ranked[0])
+            line.append(text.move_text(self.game, position, move))
+            position = child
+        return line
+
+    def record(self, position: Position) -> int:
+        """A position's record, which is never `ABSENT`."""
+        record = self.reader.record(canonical_hash(self.game, position))
+        if record == records.ABSENT:
+            header = self.reader.header
+            cause = "" if header.every_legal_slot else f": play cannot reach it from {header.start}"
+            shown = quoted(text.position_text(self.game, position))
+            raise MissingPositionError(f"the position {shown} is not in the database{cause}")
+        return record
+
+    def due_record(self, position: Position) -> int:
+        """The record that a position's moves call for."""
+        game, stored = self.game, self.record(position)
+        end = ending(game, position)
+        best = self._ranked_moves(position)[0][0] if end is None else None
+        if game.scoring:
+            lead = int(game.lead(position)) if game.lead else 0
+            return records.margin_record((best.points or 0) - lead if best else end or 0)
+        value, remoteness = best[:2] if best else (Value(end or 0), 0)
+        if game.players == 1 and value != Value.WIN:
+            # Which of the records for a lost puzzle it has makes no difference.
+            return records.LOSE if stored & 3 == records.WIN else stored
+        return records.DRAW if remoteness is None else records.PLY * remoteness + value
+
+    def _worth(self, position: Position) -> _Worth:
+        record = self.record(position)
+        if self.game.scoring:
+            lead = int(self.game.lead(position)) if self.game.lead else 0
+            return _scored(records.margin_of(record) + lead)
+        value, remoteness = records.decode(self.reader.header.kind, record)
+        return _Worth(value, None if remoteness == records.NO_REMOTENESS else remoteness)
+
+    def _ranked_moves(self, position: Position) -> list[tuple[_Worth, Move, Position]]:
+        game, ranked = self.game, []
+        self.record(position)
+        for move in text.legal_moves(game, position):
+            child = game.do_move(position, move)
+            value, remoteness, points = self._worth(child)
+            again = keeps_turn(game, position, move)
+            if points is None:
+                value = value if again else _TURNED.get(value, value)
+                worth = _Worth(value, None if remoteness is None else remoteness + 1)
+            else:
+                won = int(game.points(position, move)) if game.points else 0
+                worth = _scored(won + (points if again else -points))
+            ranked.append((worth, move, child))
+        return sorted(ranked, key=lambda option: option[0].order())
+
+    def _borrows_a_hash(self, position: Position) -> bool:
+        """Numbers out of a game's range may happen to have the hash of a real position."""
+        try:
+            number = int(self.game.hash(position))
+            if number < 0:
+                return True
+            held = self.reader.record(canonical_hash(self.game, position)) != records.ABSENT
+            return held and clash(self.game, position, self.game.unhash(number)) is not None
+        except (ValueError, LookupError, ArithmeticError):
+            return True
+
+
+def _scored(points: int) -> _Worth:
+    return _Worth(Value.WIN if points > 0 else Value.LOSE if points else Value.TIE, None, points)

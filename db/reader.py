@@ -1,0 +1,226 @@
+"""Reads a finished database: its header, and the record for a hash. It needs no game."""
+
+import json
+import os
+import threading
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+from strongsolve.db import layout
+from strongsolve.db.header import FORMAT, PRODUCER, Header, from_attribute
+from strongsolve.db.layout import SEGMENT_SLOTS, Segment
+from strongsolve.db.records import ABSENT
+from strongsolve.kit.errors import DatabaseError
+
+_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+_CACHED_CHUNKS = 4096
+_COUNT_ROWS = 1 << 18
+_MOST_INFLATION = 1100  # gzip packs no tighter, which bounds what a file of some size can hold
+
+
+class _Array(NamedTuple):
+    length: int
+    dtype: Any
+    step: int
+    places: dict[int, tuple[int, int]]  # each stored chunk's offset and size in the file
+
+
+class Reader:
+    """An open database file. Threads may share one. Any damage raises `DatabaseError`."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self._file = _open(self.path)
+        # Chunks are read past HDF5 and its global lock, but from the same file.
+        self._descriptor = os.dup(self._file.id.get_vfd_handle())
+        self.file_bytes = os.fstat(self._descriptor).st_size
+        self._lock = threading.Lock()
+        self._array = lru_cache(maxsize=1024)(self._locate)
+        self._chunk = lru_cache(maxsize=_CACHED_CHUNKS)(self._read_chunk)
+        try:
+            self._read_header()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if self._descriptor >= 0:
+            os.close(self._descriptor)
+            self._descriptor = -1
+            self._file.close()
+            self._array.cache_clear()
+            self._chunk.cache_clear()
+
+    def record(self, number: int) -> int:
+        """The record for a canonical hash: `ABSENT` if there is none."""
+        slot = self._slot(number) if self.header.discovered else number
+        if not 0 <= slot < self.header.slots:
+            return ABSENT
+        tier_first = self.bounds[bisect_right(self.bounds, slot) - 1]
+        place = (slot - tier_first) % SEGMENT_SLOTS
+        name = f"records/{slot - place}"
+        step = self._array(name).step
+        return int(self._chunk(name, place // step)[place % step])
+
+    def segments(self, tier: int | None = None) -> list[Segment]:
+        """The segments of a tier, or of all tiers, in the order of their slots."""
+        tiers = range(len(self.bounds) - 1) if tier is None else [tier]
+        return [segment for tier in tiers for segment in layout.segments_of(self.bounds, tier)]
+
+    def records(self, segment: Segment) -> NDArray[Any]:
+        """A segment's records, in the narrowest unsigned type that holds them."""
+        return self._whole(f"records/{segment.first}")
+
+    def hashes(self) -> NDArray[np.int64]:
+        """Each slot's hash, in a discovered database."""
+        return self._whole("hashes")
+
+    def counts(self) -> Iterator[NDArray[np.int64]]:
+        """The table of counts, some rows at a time. A record may have several rows."""
+        with self._reading():
+            dataset = self._dataset("counts")
+            if dataset.shape[1:] != (len(layout.COUNT_COLUMNS),) or dataset.dtype != np.int64:
+                raise ValueError("its counts have the wrong shape")
+            self._require_plausible(dataset.nbytes)
+        for first in range(0, dataset.shape[0], _COUNT_ROWS):
+            with self._reading():
+                rows = dataset[first : first + _COUNT_ROWS]
+            yield rows
+
+    def sources(self) -> dict[str, str]:
+        """The text of the user's files that the game came from."""
+        text = self._whole("sources").tobytes()
+        with self._reading():
+            return dict(json.loads(text))
+
+    def damaged(self, cause: object) -> DatabaseError:
+        """The error for a file that is not as it was written."""
+        return _damaged(self.path, cause)
+
+    def _read_header(self) -> None:
+        with self._reading():
+            attributes = self._file.attrs
+            if "producer" not in attributes or from_attribute(attributes["producer"]) != PRODUCER:
+                raise DatabaseError(f"{self.path} is an HDF5 file, but not a strongsolve database")
+            if (version := from_attribute(attributes["format"])) > FORMAT:
+                raise DatabaseError(
+                    f"{self.path} has format {version}, and this strongsolve reads up to "
+                    f"{FORMAT}: upgrade strongsolve"
+                )
+            self.header = Header.read(attributes)
+        self.bounds: list[int] = self._whole("tiers").tolist()
+        with self._reading():
+            sizes = [last - first for first, last in pairwise(self.bounds)]
+            if self.bounds[0] or min(sizes) < 1 or self.bounds[-1] != self.header.slots:
+                raise ValueError("its tiers do not cover its slots")
+            if sum(-(-size // SEGMENT_SLOTS) for size in sizes) != len(self._file["records"]):
+                raise ValueError(f"it claims {self.header.slots:,} slots, which it does not hold")
+
+    def _slot(self, number: int) -> int:
+        chunk = bisect_right(self._hash_index, number) - 1
+        if chunk < 0 or number >= 1 << 63:
+            return -1
+        step = self._array("hashes").step
+        hashes = self._chunk("hashes", chunk)[: self.header.slots - chunk * step]
+        place = int(hashes.searchsorted(number))
+        return chunk * step + place if place < len(hashes) and hashes[place] == number else -1
+
+    @cached_property
+    def _hash_index(self) -> list[int]:
+        return list(self._whole("hash_index").tolist())
+
+    def _whole(self, name: str) -> NDArray[Any]:
+        array = self._array(name)
+        with self._reading():
+            chunks = ((number, self._bytes(*place)) for number, place in array.places.items())
+            return layout.decompress(chunks, np.zeros(array.length, array.dtype))
+
+    def _read_chunk(self, name: str, number: int) -> NDArray[Any]:
+        array = self._array(name)
+        if number not in array.places:
+            return np.zeros(array.step, array.dtype)
+        with self._reading():
+            data = self._bytes(*array.places[number])
+            return layout.decompress_chunk(data, array.step, array.dtype)
+
+    def _bytes(self, offset: int, size: int) -> bytes:
+        return os.pread(self._descriptor, min(size, 2 * layout.CHUNK_BYTES), offset)
+
+    def _locate(self, name: str) -> _Array:
+        with self._lock, self._reading():
+            dataset = self._dataset(name)
+            (length,), (step,) = dataset.shape, dataset.chunks
+            if dataset.dtype.kind not in "iu" or step != layout.chunk_length(
+                length, dataset.dtype.itemsize
+            ):
+                raise ValueError(f"{name} is not stored as it should be")
+            if length != self._length_due(name, length):
+                raise ValueError(f"{name} claims {length:,} items")
+            chunks: list[Any] = []
+            dataset.id.chunk_iter(chunks.append)
+            places = {c.chunk_offset[0] // step: (c.byte_offset, c.size) for c in chunks}
+            return _Array(length, dataset.dtype, step, places)
+
+    def _length_due(self, name: str, claimed: int) -> int:
+        if name.startswith("records/"):
+            first = int(name.removeprefix("records/"))
+            return min(SEGMENT_SLOTS, self.bounds[bisect_right(self.bounds, first)] - first)
+        self._require_plausible(claimed)
+        return self.header.slots if name == "hashes" else claimed
+
+    def _require_plausible(self, size: int) -> None:
+        if size > _MOST_INFLATION * self.file_bytes:
+            raise ValueError(f"it claims a size of {size:,}, which a file so small cannot hold")
+
+    def _dataset(self, name: str) -> Any:
+        # A link or a virtual dataset would make HDF5 open other files.
+        for path in {name, name.partition("/")[0]}:
+            if not isinstance(self._file.get(path, getlink=True), h5py.HardLink):
+                raise ValueError(f"{name} is missing")
+        dataset = self._file[name]
+        if dataset.compression != "gzip" or not dataset.shuffle:
+            raise ValueError(f"{name} is not stored as it should be")
+        return dataset
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        if self._descriptor < 0:
+            raise DatabaseError(f"{self.path} has been closed")
+        try:
+            yield
+        except (OSError, ValueError, LookupError, RuntimeError, TypeError, AttributeError) as error:
+            raise self.damaged(error) from None
+
+
+def _open(path: Path) -> Any:
+    try:
+        if path.exists() and not path.is_file():
+            raise DatabaseError(f"{path} is not a file")
+        with path.open("rb") as file:
+            start = file.read(len(_SIGNATURE))
+    except FileNotFoundError:
+        raise DatabaseError(f"there is no file {path}") from None
+    except OSError as error:
+        raise DatabaseError(f"cannot read {path}: {error.strerror}") from None
+    if not start:
+        raise _damaged(path, "it is empty")
+    if sum(a != b for a, b in zip(start, _SIGNATURE, strict=False)) > 1 or len(start) < 2:
+        raise DatabaseError(f"{path} is not a strongsolve database, or is damaged")
+    try:
+        return h5py.File(path, "r", locking=False)
+    except (OSError, RuntimeError, ValueError, KeyError) as error:
+        raise _damaged(path, error) from None
+
+
+def _damaged(path: Path, cause: object) -> DatabaseError:
+    cause = " ".join(str(cause).split())
+    return DatabaseError(f"{path} is damaged: {cause}. Restore it, or solve it again with --force")
