@@ -1,0 +1,1 @@
+"""Turns a plain Python game, and the kernels that call it, into cached machine code."""

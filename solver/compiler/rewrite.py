@@ -1,0 +1,103 @@
+"""Rewrites common Python that Numba rejects into Python that it accepts.
+
+yield from xs                    ->  for x in xs: yield x
+sum(f(x) for x in xs)            ->  sum([f(x) for x in xs])
+row[:i] + (item,) + row[i + 1:]  ->  replace(row, i, item)
+"""
+
+import ast
+import dis
+import linecache
+from collections.abc import Iterator
+from functools import lru_cache
+from types import CodeType
+
+REPLACE = "_strongsolve_replace"
+
+
+def rewritten(code: CodeType) -> CodeType | None:
+    """Code whose free variables are globals; None if there is nothing to do, or no source."""
+    if not any(map(_has_trouble, _nested(code))):
+        return None
+    source = "".join(linecache.getlines(code.co_filename))
+    if code not in _codes_in(source):
+        return None
+    candidates = [
+        node
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.FunctionDef | ast.Lambda)
+        and (node.lineno, getattr(node, "name", "<lambda>")) == (code.co_firstlineno, code.co_name)
+    ]
+    if len(candidates) != 1 or any(isinstance(n, ast.Nonlocal) for n in ast.walk(candidates[0])):
+        return None
+    node = _Rewriter().visit(candidates[0])
+    node.args.defaults = []
+    module = ast.Module([ast.Expr(node) if isinstance(node, ast.Lambda) else node], [])
+    outer = compile(ast.fix_missing_locations(module), code.co_filename, "exec", dont_inherit=True)
+    return next(inner for inner in _nested(outer) if inner.co_name == code.co_name)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for const in code.co_consts:
+        if isinstance(const, CodeType):
+            yield from _nested(const)
+
+
+def _has_trouble(code: CodeType) -> bool:
+    troubles = ("GET_YIELD_FROM_ITER", "BUILD_SLICE", "BINARY_SLICE")
+    operations = (instruction.opname for instruction in dis.get_instructions(code))
+    return code.co_name == "<genexpr>" or any(name in troubles for name in operations)
+
+
+@lru_cache(maxsize=16)
+def _codes_in(source: str) -> list[CodeType]:
+    """A file may have been edited since it ran. Its source counts only if it gives equal code."""
+    try:
+        return list(_nested(compile(source, "", "exec", dont_inherit=True)))
+    except (SyntaxError, ValueError):
+        return []
+
+
+class _Rewriter(ast.NodeTransformer):
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
+        self.generic_visit(node)
+        return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.value, ast.YieldFrom):
+            return node
+        name = f"_yielded_{node.lineno}"
+        body: list[ast.stmt] = [ast.Expr(ast.Yield(ast.Name(name, ast.Load())))]
+        loop = ast.For(ast.Name(name, ast.Store()), node.value.value, body, [])
+        return ast.copy_location(loop, node)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.BinOp(
+                ast.BinOp(ast.Subscript(row, ast.Slice(None, index, None)), _, ast.Tuple([item]))
+            ) if index is not None:
+                return _as_replace(node, row, index, item)
+        return node
+
+    def visit_Tuple(self, node: ast.Tuple) -> ast.AST:
+        self.generic_visit(node)
+        match node.elts:
+            case [ast.Starred(ast.Subscript(row, ast.Slice(None, index, None))), item, _] if index:
+                return _as_replace(node, row, index, item)
+        return node
+
+
+def _as_replace(node: ast.expr, row: ast.expr, index: ast.expr, item: ast.expr) -> ast.expr:
+    after = ast.BinOp(index, ast.Add(), ast.Constant(1))
+    head = ast.Subscript(row, ast.Slice(None, index), ast.Load())
+    tail = ast.Subscript(row, ast.Slice(after), ast.Load())
+    added = ast.BinOp(ast.BinOp(head, ast.Add(), ast.Tuple([item], ast.Load())), ast.Add(), tail)
+    starred = ast.Tuple(
+        [ast.Starred(head, ast.Load()), item, ast.Starred(tail, ast.Load())], ast.Load()
+    )
+    if ast.unparse(node) not in (ast.unparse(added), ast.unparse(starred)):
+        return node
+    return ast.copy_location(ast.Call(ast.Name(REPLACE, ast.Load()), [row, index, item], []), node)

@@ -1,0 +1,25 @@
+"""How a kernel stops early. A pass may always be run again over what it had done."""
+
+
+class Fault(Exception):
+    """The game broke the contract at the position whose hash is in `scratch[NOTES, AT]`."""
+
+
+class TooNarrow(Exception):
+    """A record does not fit the table's width."""
+
+
+class ScratchFull(Exception):
+    """A position has more children or parents than the scratch rows hold."""
+
+
+class Cycle(Exception):
+    """A descent came back to a position that it was still waiting for."""
+
+
+class TooDeep(Exception):
+    """A descent outgrew its path."""
+
+
+class Stopped(Exception):
+    """Another thread asked all to stop."""

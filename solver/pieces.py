@@ -1,0 +1,112 @@
+"""A segment's records as a piece: finished, with its counts and digest, or as a checkpoint.
+
+Records only ever move towards their final values, so a copy taken while threads are writing is
+a sound checkpoint, and pieces of different ages can be resumed together from the oldest.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from strongsolve.db.layout import COUNT_COLUMNS, Segment
+from strongsolve.solver.compiler.program import general
+from strongsolve.solver.kernels import packing
+from strongsolve.solver.kernels.machine import Array
+from strongsolve.solver.store import Store
+from strongsolve.solver.workdir import Piece, WorkDir
+
+_STEP = 1 << 16  # slots counted at a time where records may all differ
+
+
+class Stage(IntEnum):
+    SETTLE = 0  # every record so far is final
+    SEED = 1
+    WINS = 2
+    TIES = 3
+    FINISHED = 4
+
+
+class Cursor(NamedTuple):
+    """How far a tier has come: all before this is done."""
+
+    stage: int = Stage.SETTLE
+    level: int = 0
+    step: int = 0  # which of a level's passes
+    slot: int = 0
+
+
+FINISHED = Cursor(Stage.FINISHED)
+
+
+def piece_name(segment: Segment) -> str:
+    return f"records-{segment.first}"
+
+
+def cursor_of(work: WorkDir, segment: Segment) -> Cursor | None:
+    """How far a segment's piece had come, if there is a whole one."""
+    notes = work.notes(piece_name(segment))
+    return Cursor(*notes["cursor"]) if notes else None
+
+
+def read_records(work: WorkDir, segment: Segment) -> Array:
+    with work.open(piece_name(segment)) as piece:
+        return piece.array("records")
+
+
+def read_counts(piece: Piece) -> Iterator[Array]:
+    """A finished piece's rows of the table of counts, some at a time."""
+    return (piece.array(name).reshape(len(COUNT_COLUMNS), -1).T for name in piece.names("counts"))
+
+
+def save_checkpoint(work: WorkDir, store: Store, segment: Segment, cursor: Cursor) -> None:
+    work.save(piece_name(segment), {"cursor": cursor}, [("records", store.packed(segment))], True)
+
+
+def save_finished(work: WorkDir, store: Store, segment: Segment, symmetric: bool) -> None:
+    records = store.packed(segment)
+    notes = {"cursor": FINISHED, "digest": hashlib.sha256(records.data).hexdigest()}
+    parts = enumerate(_counts(store, segment, records, symmetric))
+    counts = ((f"counts-{number}", part.ravel()) for number, part in parts)
+    work.save(piece_name(segment), notes, chain([("records", records)], counts))
+
+
+def _counts(store: Store, segment: Segment, records: Array, symmetric: bool) -> Iterator[Array]:
+    """The columns of the table of counts. An image counts in the segment that it lies in."""
+    if store.table.width > 2 or (symmetric and len(store.table.hashes)):
+        for start in range(0, len(records), _STEP):
+            yield _sorted_counts(store, segment, records, start, symmetric)
+        return
+    unique = everything = _tally(records)
+    if symmetric:
+        raw = _tally(store.raw(segment.first, segment.last))
+        held = np.flatnonzero(raw)
+        everything = np.zeros_like(unique)
+        everything[store.decoded(held)] = raw[held]
+    held = np.flatnonzero(everything)
+    yield np.array([np.full(len(held), segment.tier), held, everything[held], unique[held]])
+
+
+def _tally(items: Array) -> Array:
+    counts = np.zeros((4, 1 << 8 * items.itemsize), np.int64)
+    general()(packing.tally)(items.view(np.uint8), items.itemsize, counts)
+    total = np.zeros(1 << 16, np.int64)
+    total[1 : counts.shape[1]] = counts[:, 1:].sum(axis=0)
+    return total
+
+
+def _sorted_counts(
+    store: Store, segment: Segment, records: Array, start: int, symmetric: bool
+) -> Array:
+    part, first = records[start : start + _STEP], segment.first + start
+    held, where = np.unique(store.decoded(store.raw(first, first + len(part))), return_inverse=True)
+    weights = np.ones(len(part), np.int64)
+    if symmetric and len(store.table.hashes):
+        # Its own flag, or a pass that fails and starts again would stop this background task too.
+        table = store.table._replace(stop=np.zeros(1, np.uint8))
+        store.pool.call(store.program(packing.weigh), table, first, weights)
+    sums = [np.bincount(where, column, len(held)) for column in (weights, part != 0)]
+    return np.array([np.full(len(held), segment.tier), held, *sums], np.int64)[:, held != 0]

@@ -1,0 +1,116 @@
+"""Runs kernels over blocks on threads, while the main thread stays free to answer Ctrl-C."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from strongsolve.kit.errors import StrongsolveError
+from strongsolve.solver.compiler.program import CompileError
+from strongsolve.solver.kernels import signals
+from strongsolve.solver.kernels.machine import Array
+from strongsolve.solver.kernels.positions import AT, NOTES, ROWS
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_MOVES = 1 << 24
+_FIRST_SCRATCH = 256
+_SMALLEST_BLOCK, _LARGEST_BLOCK = 1 << 12, 1 << 21
+_BLOCKS_PER_THREAD = 8
+_TICK_SECONDS = 0.05
+_PASSED_ON = (signals.TooNarrow, signals.TooDeep, signals.Stopped, CompileError, StrongsolveError)
+
+
+class GameFailure(Exception):
+    """A kernel failed at the position with hash `number`. What it raised is the cause."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self.number = number
+
+
+class Pool:
+    """`tick` is called on the main thread now and then, also while blocks are running."""
+
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self.stop = np.zeros(1, np.uint8)
+        self.tick: Callable[[], None] = lambda: None
+        self._executor = ThreadPoolExecutor(threads, thread_name_prefix="strongsolve")
+        self._local = threading.local()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self.stop[0] = 1
+        # A thread may be inside the compiler, which cannot be stopped.
+        self._executor.shutdown(wait=kind is not KeyboardInterrupt, cancel_futures=True)
+
+    def blocks(self, first: int, last: int) -> list[tuple[int, int]]:
+        """Slots cut so that each thread gets several blocks."""
+        size = (last - first) // (self.threads * _BLOCKS_PER_THREAD)
+        size = min(max(size, _SMALLEST_BLOCK), _LARGEST_BLOCK)
+        return [(start, min(start + size, last)) for start in range(first, last, size)]
+
+    def call(self, kernel: Callable[..., Result], table: Any, *arguments: Any) -> Result:
+        """Call a kernel that takes a table, then this thread's scratch, then `arguments`."""
+        while True:
+            scratch: Array = self.local(
+                "scratch", lambda: np.zeros((ROWS, _FIRST_SCRATCH), np.int64)
+            )
+            try:
+                return kernel(table, scratch, *arguments)
+            except signals.ScratchFull as full:
+                if scratch.shape[1] >= MOST_MOVES:
+                    raise GameFailure(int(scratch[NOTES, AT])) from full
+                self._local.scratch = np.zeros((ROWS, 4 * scratch.shape[1]), np.int64)
+            except (*_PASSED_ON, MemoryError):
+                raise
+            except Exception as error:
+                raise GameFailure(int(scratch[NOTES, AT])) from error
+
+    def local(self, name: str, make: Callable[[], Result]) -> Result:
+        """This thread's own buffer of a name, made on first use."""
+        if not hasattr(self._local, name):
+            setattr(self._local, name, make())
+        buffer: Result = getattr(self._local, name)
+        return buffer
+
+    def submit(self, task: Callable[[Item], Result], item: Item) -> Future[Result]:
+        """Start a task that nothing waits for yet."""
+        return self._executor.submit(task, item)
+
+    def result(self, future: Future[Result]) -> Result:
+        while not future.done():
+            wait([future], _TICK_SECONDS)
+            self.tick()
+        return future.result()
+
+    def map(self, task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The results in order. If a task fails, all others have stopped when it is raised."""
+        running: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                running.append(self.submit(task, item))
+                if len(running) > 2 * _BLOCKS_PER_THREAD * self.threads:
+                    yield self._next(running)
+            while running:
+                yield self._next(running)
+        except (Exception, GeneratorExit):
+            self.stop[0] = 1
+            wait([future for future in running if not future.cancel()])
+            self.stop[0] = 0
+            raise
+
+    def run(self, task: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        return list(self.map(task, items))
+
+    def _next(self, running: deque[Future[Result]]) -> Result:
+        result = self.result(running[0])
+        running.popleft()
+        return result

@@ -1,0 +1,106 @@
+"""A solve as the user asked for it: checked, and run unless its file is already finished."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from strongsolve.db import identity
+from strongsolve.db.identity import GameSource
+from strongsolve.db.reader import Reader
+from strongsolve.games import load
+from strongsolve.games._files import blaming_the_game
+from strongsolve.kit.errors import DatabaseError, IllegalPositionError, StrongsolveError, quoted
+from strongsolve.kit.game import HASH_LIMIT, Position
+from strongsolve.kit.text import parse_position, position_text
+from strongsolve.solver import workdir
+from strongsolve.solver.plan import Budget, Job, require_fit
+
+if TYPE_CHECKING:
+    from strongsolve.solver.session import Progress
+
+
+@dataclass(frozen=True)
+class Request:
+    job: Job
+    budget: Budget
+    checkpoint: float
+    scheduler: Any
+
+    @classmethod
+    def of(
+        cls,
+        game: GameSource,
+        start: str | Position | None,
+        threads: int | None,
+        memory: str | int | None,
+        checkpoint: float,
+        scheduler: Any = None,
+    ) -> "Request":
+        if not checkpoint >= 0:
+            raise StrongsolveError(f"checkpoint must be a number of seconds, not {checkpoint}")
+        loaded = load(game)
+        with blaming_the_game():
+            job = Job(loaded, None if start is None else parse_position(loaded.game, start))
+            limit = loaded.game.size or HASH_LIMIT
+            if start is not None and not 0 <= loaded.game.hash(job.start) < limit:
+                raise IllegalPositionError(
+                    f"illegal position {quoted(start)}: it is outside {loaded.spec}"
+                )
+        return cls(job, Budget.of(threads, memory, loaded.game.size), checkpoint, scheduler)
+
+    @property
+    def custom_start_text(self) -> str | None:
+        start = self.job.custom_start
+        return None if start is None else position_text(self.job.game, start)
+
+    def default_output(self) -> Path:
+        return identity.default_path(self.job.loaded, self.custom_start_text)
+
+    def is_finished(self, output: Path) -> bool:
+        """Whether `output` holds this very job. If it holds anything else, that is an error."""
+        if not output.exists():
+            return False
+        try:
+            reader = Reader(output)
+        except DatabaseError as error:
+            advice = "" if "--force" in str(error) else "; --force overwrites it"
+            raise DatabaseError(f"{error}{advice}") from None
+        reader.close()
+        header = reader.header
+        if identity.holds(header, self.job.loaded):
+            if (header.start if header.custom_start else None) == self.custom_start_text:
+                return True
+            held = f"this game from another start, {quoted(header.start)}"
+        elif identity.is_namesake(header, self.job.loaded):
+            held = "a stale solution, made under other rules"
+        else:
+            held = f"another game, {quoted(header.game)}"
+        raise DatabaseError(
+            f"{output} holds {held}: choose another file, or overwrite it with --force"
+        )
+
+    def run(self, output: Path, force: bool, progress: "Progress | None") -> None:
+        if output.exists() and not output.is_file():
+            raise DatabaseError(f"{output} is not a file: name the file to write")
+        if not force and self.is_finished(output):
+            return
+        try:
+            output.parent.mkdir(parents=True, exist_ok=True)
+            with workdir.locked(output) as work:
+                # Another solve may have finished just before this one took the lock.
+                if force or not self.is_finished(output):
+                    self._solve(output, work, force, progress)
+        except OSError as error:
+            raise DatabaseError(f"cannot write {output}: {error.strerror or error}") from None
+
+    def _solve(
+        self, output: Path, work: workdir.WorkDir, force: bool, progress: "Progress | None"
+    ) -> None:
+        with blaming_the_game():
+            require_fit(self.job, self.budget, work.folder, work.size())
+        from strongsolve.solver.session import no_progress
+        from strongsolve.solver.solve import solve
+
+        if force:
+            work.clear()
+        solve(self, output, work, progress or no_progress)

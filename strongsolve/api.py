@@ -1,0 +1,204 @@
+"""The Python API: `solve`, `open_database` and `Database`.
+
+The solver is imported only by the calls that need it, so a look-up does not wait for Numba.
+"""
+
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from strongsolve.db import identity, stats
+from strongsolve.db.answers import Answer, Answers, MoveAnswer
+from strongsolve.db.header import FORMAT
+from strongsolve.db.identity import GameSource
+from strongsolve.db.lookup import Lookup
+from strongsolve.db.reader import Reader
+from strongsolve.db.stats import Stats
+from strongsolve.games import LoadedGame, game_names, load
+from strongsolve.games._catalogue import is_file_name
+from strongsolve.games._files import blaming_the_game
+from strongsolve.games._spec import split_spec
+from strongsolve.kit.errors import DatabaseError, quoted, suggest
+from strongsolve.kit.game import Game, Position
+
+if TYPE_CHECKING:
+    from strongsolve.solver.probing import Prober
+    from strongsolve.solver.verify import Verdict
+
+__all__ = ["Answer", "Answers", "Database", "MoveAnswer", "Stats", "open_database", "solve"]
+
+DEFAULT_CHECKPOINT = 300.0
+
+
+class Database:
+    """A solved game. Use it in a `with` block, or call `close`.
+
+    A position is text in the game's notation, or the game's own integers. None is the start.
+    One that is malformed, illegal or not in the database raises `PositionError`.
+    """
+
+    def __init__(self, reader: Reader, loaded: LoadedGame | None) -> None:
+        self._reader, self._known_game = reader, loaded
+        self._clean_up: Callable[[], object] = lambda: None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Database of {self._reader.header.game} in {self.path}>"
+
+    def close(self) -> None:
+        self._reader.close()
+        self._clean_up()
+
+    @property
+    def path(self) -> Path:
+        return self._reader.path
+
+    @property
+    def game(self) -> Game:
+        return self._loaded.game
+
+    def info(self) -> dict[str, Any]:
+        """What the file says of itself."""
+        reader = self._reader
+        described = {"file": str(self.path), "bytes": reader.file_bytes, "format": FORMAT}
+        return asdict(reader.header) | described
+
+    def probe(self, position: str | Position | None = None, after: Iterable[str] = ()) -> Answer:
+        """The worth of a position, or of the one that the moves `after` lead to from it."""
+        with blaming_the_game():
+            after = after.split() if isinstance(after, str) else after
+            return self._lookup.answer(self._lookup.position(position, after))
+
+    def moves(self, position: str | Position | None = None) -> list[MoveAnswer]:
+        """Every move from a position, best first."""
+        with blaming_the_game():
+            return self._lookup.moves(self._lookup.position(position))
+
+    def line(self, position: str | Position | None = None) -> list[str]:
+        """Best play to the end. A draw's line stops when a position recurs, or at 200 plies."""
+        with blaming_the_game():
+            return self._lookup.line(self._lookup.position(position))
+
+    def probe_many(self, positions: Iterable[Any], *, hashes: bool = False) -> Answers:
+        """The worth of many positions: texts, or an array with one in each row.
+
+        With `hashes`, or for a flat array where positions are tuples, the numbers are hashes.
+        """
+        with blaming_the_game():
+            return self._prober.probe(positions, hashes)
+
+    def stats(self, scope: str | None = None, *, unique: bool = False) -> Stats:
+        """Counts of the positions `reachable` from the start, or of `all` that the file holds."""
+        return stats.summarise(
+            self._reader, "all", unique, stats.stored_counts(self._reader, unique), []
+        )
+
+    def verify(
+        self,
+        sample: int | None = None,
+        *,
+        threads: int | None = None,
+        memory: str | int | None = None,
+        progress: Callable[[str, float | None], None] | None = None,
+    ) -> "Verdict":
+        """Check the checksums, then every record against its children's, or `sample` of them."""
+        from strongsolve.solver.verify import verify
+
+        return verify(self._reader, self._loaded, sample, threads, memory, progress)
+
+    @property
+    def _loaded(self) -> LoadedGame:
+        if self._known_game is None:
+            name = split_spec(self._reader.header.game)[0]
+            advice = f"--game {name}, or " if is_file_name(name) else ""
+            raise DatabaseError(
+                f"{self.path} was solved from a user's code, which runs only if you name it: "
+                f"{advice}open_database(path, game=...)"
+            )
+        return self._known_game
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(self._reader, self.game)
+
+    @cached_property
+    def _prober(self) -> "Prober":
+        from strongsolve.solver.probing import Prober
+
+        return Prober(self._lookup, self._loaded)
+
+
+def open_database(
+    path: str | os.PathLike[str], game: GameSource | Sequence[GameSource] | None = None
+) -> Database:
+    """Open a database file, or the default file of a spec.
+
+    One that was solved from your own code is read by naming that code as `game`: a spec, a
+    file, a `Game`, or a list of them, of which the one with the same rules is used.
+    """
+    named = [game] if isinstance(game, str | Path | Game | LoadedGame) else list(game or ())
+    file = Path(path)
+    name = split_spec(str(path).partition(":")[0])[0]
+    if is_file_name(name) or (name.lower() in game_names() and not file.is_file()):
+        loaded = load(str(path))
+        named, file = [loaded], identity.default_path(loaded)
+        if not file.exists():
+            raise DatabaseError(f"there is no file {file}: run `strongsolve solve {path}` first")
+    elif not Path(name).suffix and os.sep not in name and not file.exists():
+        raise DatabaseError(
+            f"there is no file or game {quoted(name)}. {suggest(name, game_names())}"
+        )
+    reader = Reader(file)
+    try:
+        return Database(reader, identity.find_game(reader, named))
+    except BaseException:
+        reader.close()
+        raise
+
+
+def solve(
+    game: GameSource,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    start: str | Position | None = None,
+    threads: int | None = None,
+    memory: str | int | None = None,
+    checkpoint: float = DEFAULT_CHECKPOINT,
+    scheduler: Any = None,
+    force: bool = False,
+    progress: Callable[[str, float | None], None] | None = None,
+) -> Database:
+    """Solve a spec or a `Game` into `path`, and open the result.
+
+    With no `path`, the file is temporary and goes when the database is closed. An unfinished
+    solve is resumed and a finished file is left alone, unless `force` asks for a fresh solve.
+    `start` solves only what follows from a position. `memory` bounds the process's resident
+    size, and `checkpoint` is in seconds. `scheduler` is a Dask client, address or scheduler file
+    to solve on. `progress` is told the stage and the share done.
+    """
+    from strongsolve.solver.request import Request
+
+    request = Request.of(game, start, threads, memory, checkpoint, scheduler)
+    folder = Path(tempfile.mkdtemp(prefix="strongsolve-")) if path is None else None
+    output = folder / "game.h5" if folder else Path(path or "").expanduser()
+    try:
+        request.run(output, force, progress)
+        database = Database(Reader(output), request.job.loaded)
+    except BaseException:
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+    if folder:
+        database._clean_up = weakref.finalize(database, shutil.rmtree, folder, ignore_errors=True)
+    return database
