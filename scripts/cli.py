@@ -1,0 +1,96 @@
+"""The `strongsolve` program: picks the command, and turns errors into a line and a status."""
+
+import argparse
+import ast
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+from strongsolve.kit.errors import StrongsolveError, suggest
+from strongsolve.kit.version import VERSION
+
+INTERRUPTED = 130
+_COMMANDS = Path(__file__).with_name("commands")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise StrongsolveError(f"{message} (see '{self.prog} --help')")
+
+    def _parse_optional(self, word: str) -> Any:
+        # A position or an expression may start with dashes, as in "--X/..." and "-3/4".
+        name = word.partition("=")[0]
+        mistyped = name.startswith("--") and name[2:].replace("-", "").isalpha() and len(name) > 4
+        known = name in self._option_string_actions
+        return super()._parse_optional(word) if known or mistyped else None
+
+
+def run() -> NoReturn:
+    """The installed program's entry point."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
+    status = main(sys.argv[1:])
+    if status == INTERRUPTED:
+        # Threads still in compiled code would hold up a normal exit.
+        os._exit(status)
+    sys.exit(status)
+
+
+def main(words: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        status = _dispatch(words)
+        sys.stdout.flush()
+        return status
+    except StrongsolveError as error:
+        return _fail(str(error), error.exit_status)
+    except KeyboardInterrupt:
+        return _fail("interrupted", INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except MemoryError:
+        return _fail("out of memory", 1)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}", 2)
+
+
+def _dispatch(words: Sequence[str]) -> int:
+    names = sorted(file.stem for file in _COMMANDS.glob("[a-z]*.py"))
+    if not words or words[0] in ("-h", "--help", "help"):
+        print(_overview(names), file=sys.stdout if words else sys.stderr)
+        return 0 if words else 2
+    if words[0] == "--version":
+        print(f"strongsolve {VERSION}")
+        return 0
+    if words[0] not in names:
+        raise StrongsolveError(f"there is no command {words[0]!r}. {suggest(words[0], names)}")
+    command = import_module(f"strongsolve.scripts.commands.{words[0]}")
+    parser = _Parser(
+        prog=f"strongsolve {words[0]}",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    return int(command.run(parser.parse_intermixed_args(words[1:])) or 0)
+
+
+def _overview(names: list[str]) -> str:
+    lines = ["usage: strongsolve COMMAND ...", ""]
+    for name in names:
+        doc = ast.get_docstring(ast.parse((_COMMANDS / f"{name}.py").read_bytes())) or ""
+        lines.append(f"  {name:8} {doc.splitlines()[0]}")
+    lines += ["", "Each command takes --help. Example:", "  strongsolve solve tictactoe"]
+    return "\n".join(lines)
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"strongsolve: {message}", file=sys.stderr, flush=True)
+    return status

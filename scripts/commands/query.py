@@ -1,0 +1,84 @@
+"""Look up a position: its value, its remoteness, and every move, best first.
+
+Examples:
+  strongsolve query tictactoe "XX./OO./... X"
+  strongsolve query connect4 --after "3 3 2" --line
+  strongsolve query c4.h5 --file positions.txt --json
+"""
+
+import argparse
+import sys
+
+from strongsolve.api import Database
+from strongsolve.games._files import blaming_the_game
+from strongsolve.kit import text
+from strongsolve.kit.errors import PositionError, StrongsolveError
+from strongsolve.kit.lists import read_positions
+from strongsolve.scripts import options
+from strongsolve.scripts.output import aligned, query_object, to_json, worth_text
+from strongsolve.scripts.summaries import mover_text
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_database(parser)
+    parser.add_argument("position", nargs="?", metavar="POSITION", help="default: the start")
+    parser.add_argument("--after", default="", metavar="MOVES", help="play these moves first")
+    parser.add_argument("--line", action="store_true", help="show best play to the end")
+    parser.add_argument(
+        "--file", help="look up a list of positions: one a line, or a table's `position` column"
+    )
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.file is not None and args.position is not None:
+        raise StrongsolveError("give a position or --file, not both")
+    with options.open_named(args) as database:
+        if args.file is not None:
+            return _query_file(database, args)
+        answer = database.probe(args.position, args.after)
+        moves = database.moves(answer.position)
+        line = database.line(answer.position) if args.line else None
+        if args.json:
+            print(to_json(query_object(answer, moves) | ({"line": line} if args.line else {})))
+            return 0
+        with blaming_the_game():
+            drawn = text.diagram(database.game, text.parse_position(database.game, answer.position))
+        mover = mover_text(database, answer.position)
+    if drawn != answer.position:
+        print(drawn, end="\n\n")
+    unit = "" if answer.remoteness is None else " (remoteness is in plies)"
+    print(f"{answer.position}: {worth_text(answer)} for {mover}{unit}")
+    if moves:
+        print(f"\nMoves, best first, valued for {mover} with the move included:")
+        marks = {True: "*", False: " "}
+        print(aligned([(marks[m.best], m.move, worth_text(m), m.position) for m in moves]))
+    else:
+        print("The game is over.")
+    if line:
+        print(f"\nBest line: {' '.join(line)}")
+    return 0
+
+
+def _query_file(database: Database, args: argparse.Namespace) -> int:
+    positions, failures = read_positions(args.file), 0
+    if not positions:
+        raise StrongsolveError(f"{args.file} holds no positions")
+    for position in positions:
+        try:
+            if not position:
+                raise PositionError("this row has no position")
+            answer = database.probe(position, args.after)
+            line = {"line": database.line(answer.position)} if args.line else {}
+        except PositionError as error:
+            failures += 1
+            failure = {"position": position, "error": str(error)}
+            print(to_json(failure) if args.json else f"{position}\terror: {error}")
+            continue
+        if args.json:
+            print(to_json(query_object(answer) | line))
+        else:
+            print(answer.position, worth_text(answer), *map(" ".join, line.values()), sep="\t")
+    if failures:
+        print(f"{failures:,} of {len(positions):,} positions have no value", file=sys.stderr)
+    return 1 if failures else 0

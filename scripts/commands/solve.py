@@ -1,0 +1,100 @@
+"""Solve a game into a database, or go on with an interrupted solve.
+
+A finished file is left alone. Example:
+  strongsolve solve connect4:width=5,height=4 -o c4.h5
+"""
+
+import argparse
+import sys
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from strongsolve.api import DEFAULT_CHECKPOINT, Database
+from strongsolve.db.reader import Reader
+from strongsolve.kit.errors import ResourceError
+from strongsolve.kit.sizes import size_text
+from strongsolve.scripts import options
+from strongsolve.scripts.output import aligned, duration_text, to_json, worth_object, worth_text
+from strongsolve.scripts.progress import showing_progress
+from strongsolve.scripts.summaries import count_text, mover_text, needs_rows
+from strongsolve.solver.plan import needs_of, require_fit
+from strongsolve.solver.request import Request
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", metavar="SPEC", help="such as quixo:size=4 or ./mygame.py:size=4")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: from the spec")
+    parser.add_argument("--start", metavar="POSITION", help="solve only what follows from here")
+    options.add_resources(parser)
+    parser.add_argument(
+        "--checkpoint",
+        type=float,
+        default=DEFAULT_CHECKPOINT,
+        metavar="SECONDS",
+        help="about the most work that a kill may lose; default: %(default).0f",
+    )
+    options.add_scheduler(parser)
+    options.add_dry_run(parser)
+    parser.add_argument("--force", action="store_true", help="solve afresh, and overwrite the file")
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    began = time.monotonic()
+    request = Request.of(
+        args.spec, args.start, args.threads, args.memory, args.checkpoint, args.scheduler
+    )
+    output = (args.output or request.default_output()).expanduser()
+    if args.dry_run:
+        return _dry_run(request, output, args.json)
+    if not args.force and output.is_file() and request.is_finished(output):
+        print(f"{output} is already solved; --force solves it afresh", file=sys.stderr)
+    else:
+        with showing_progress() as progress:
+            request.run(output, args.force, progress)
+    with Database(Reader(output), request.job.loaded) as database:
+        seconds = round(time.monotonic() - began, 3)
+        print(to_json(_result(database, seconds)) if args.json else _summary(database, seconds))
+
+
+def _result(database: Database, seconds: float) -> dict[str, Any]:
+    info = database.info()
+    worth = worth_object(database.probe()) if info["start"] else {"value": None, "remoteness": None}
+    cost = {"seconds": seconds, "positions": info["positions"], "digest": info["digest"]}
+    return {"game": info["game"], "file": str(database.path), **worth, **cost}
+
+
+def _summary(database: Database, seconds: float) -> str:
+    info = database.info()
+    value = "none: this game has no start"
+    if info["start"]:
+        answer = database.probe()
+        plies = "" if answer.remoteness is None else " ply" if answer.remoteness == 1 else " plies"
+        value = f"{worth_text(answer)}{plies} for {mover_text(database, answer.position)}"
+    rows = [
+        ("game", info["game"]),
+        *([("start", info["start"])] if info["custom_start"] else []),
+        ("value", value),
+        ("positions", count_text(info)),
+        ("time", duration_text(seconds)),
+        ("file", f"{database.path} ({size_text(info['bytes'])})"),
+    ]
+    return aligned(rows)
+
+
+def _dry_run(request: Request, output: Path, as_json: bool) -> None:
+    needs, refusal = needs_of(request.job, request.budget), None
+    try:
+        folder = next(folder for folder in output.absolute().parents if folder.is_dir())
+        require_fit(request.job, request.budget, folder)
+    except ResourceError as error:
+        refusal = str(error)
+    if as_json:
+        fits = None if needs.slots is None and not refusal else not refusal
+        about = {"game": request.job.loaded.spec, "file": str(output)}
+        print(to_json(about | asdict(needs) | {"fits": fits}))
+        return
+    rows = [("game", request.job.loaded.spec), *needs_rows(needs), ("file", str(output))]
+    print(aligned(rows) + (f"\n\nIt would be refused here. {refusal}." if refusal else ""))

@@ -1,0 +1,37 @@
+"""Phrases about a database or a planned solve that several commands print."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from strongsolve.api import Database
+from strongsolve.kit.sizes import size_text
+
+if TYPE_CHECKING:
+    from strongsolve.solver.plan import Needs
+
+
+def mover_text(database: Database, position: str) -> str:
+    """Whose value a position's is."""
+    if database.game.players == 1:
+        return "the player"
+    side = position.rpartition(" ")[2]
+    return f"{side}, the side to move" if side in ("X", "O") else "the side to move"
+
+
+def count_text(info: Mapping[str, Any]) -> str:
+    """The positions in a database, by value."""
+    values = ", ".join(f"{info[name]:,} {name}" for name in ("win", "lose", "tie", "draw"))
+    return f"{info['positions']:,} ({values})"
+
+
+def needs_rows(needs: "Needs") -> list[tuple[str, str]]:
+    """What a job needs, as rows of a name and a phrase."""
+    if needs.memory is None or needs.disk is None:
+        unknown = "unknown until the positions are discovered"
+        return [("slots", unknown), ("memory", unknown), ("disk", unknown)]
+    return [
+        ("slots", f"{needs.slots:,}"),
+        ("tiers", f"{needs.tiers:,}; the longest chain of tiers is {needs.longest_chain:,}"),
+        ("memory", f"{size_text(needs.memory)} per worker or process, at one byte a record"),
+        ("disk", f"about {size_text(needs.disk)} while solving; compression may do better"),
+    ]

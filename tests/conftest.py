@@ -1,0 +1,72 @@
+import fcntl
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import strongsolve
+from strongsolve.scripts import cli
+
+os.environ.setdefault("STRONGSOLVE_CACHE", str(Path(__file__).parents[1] / ".pytest_cache/kernels"))
+pytest.register_assert_rewrite("naive")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Run a command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        capsys.readouterr()
+        status = cli.main([str(word) for word in words])
+        return Run(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def plain(monkeypatch):
+    """Games run uncompiled, through the same kernels. Compiling a game takes some seconds."""
+    monkeypatch.setenv("STRONGSOLVE_COMPILE", "0")
+
+
+@pytest.fixture(scope="session")
+def solved(tmp_path_factory):
+    """The path of a spec's database, solved once for all tests. Do not change the file."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "solved"
+    folder.mkdir(exist_ok=True)
+
+    def solved(spec, compiled=True):
+        path = folder / f"{hashlib.sha256(f'{spec} {compiled}'.encode()).hexdigest()[:16]}.h5"
+        with path.with_suffix(".lock").open("w") as lock, pytest.MonkeyPatch.context() as patch:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            patch.setenv("STRONGSOLVE_COMPILE", str(int(compiled)))
+            strongsolve.solve(spec, path).close()
+        return path
+
+    return solved

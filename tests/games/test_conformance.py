@@ -1,0 +1,20 @@
+"""What every game in the catalogue must do."""
+
+import pytest
+
+from strongsolve.games import game_names, load
+from strongsolve.solver import preflight
+from strongsolve.solver.contract import Checker
+from strongsolve.solver.pool import Pool
+
+
+@pytest.mark.parametrize("name", game_names())
+def test_game_keeps_the_contract_compiled_and_plain(name):
+    loaded = load(name)
+    assert loaded.rules
+    assert load(loaded.spec).spec == loaded.spec
+    checker = Checker(loaded.game, loaded.game.start)
+    assert checker.random_play(seconds=1, games=30) == []
+    assert len(checker.visited) > 3
+    with Pool(1) as pool:
+        assert preflight.compare(checker, loaded.game.size is None, pool)[1] is None

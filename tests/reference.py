@@ -1,0 +1,24 @@
+"""Outside answers from ../shared/reference. A test that asks for one skips where it is absent."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+FOLDER = Path(__file__).parents[2] / "shared" / "reference"
+
+
+def path(name):
+    if not (FOLDER / name).is_file():
+        pytest.skip(f"../shared/reference/{name} is absent")
+    return FOLDER / name
+
+
+def published(game):
+    return json.loads(path("published.json").read_text())[game]
+
+
+def rows(name):
+    with path(name).open(newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
