@@ -40,7 +40,7 @@ class Program:
         if not compiled:
             vars(bound).update(values)
             kept: dict[Any, Any] = {function: function for function in intrinsics.instructions()}
-            self._cloner = Cloner(kept | {rules: bound})
+            self._cloner = Cloner({**kept, rules: bound})
             return
         self._key = code_fingerprint(values)
         self._serial = itertools.count()
