@@ -1,0 +1,100 @@
+"""Domineering, as in Berlekamp, Conway and Guy, "Winning Ways" (1982)."""
+
+from collections.abc import Iterator
+
+from strongsolve.kit import (
+    Game,
+    Grid,
+    MalformedPositionError,
+    Value,
+    bit_permutations,
+    lowest_bit,
+    popcount,
+)
+
+# The empty cells as a bitboard, and the side to move: 0 for X, who is Left.
+Floor = tuple[int, int]
+
+
+def game(width: int = 4, height: int = 4) -> Game:
+    """Take turns to cover two empty cells with a domino. Whoever cannot move loses.
+
+    X is Left and plays upright dominoes, and O plays level ones. A position is a board with `#`
+    for covered, `..../..../#.../#... O`, and a move is the two cells, `a1-a2`.
+    """
+    grid = Grid(width, height)
+    full, left_edge = grid.full, grid.column(0)
+    has_right, has_above = full & ~grid.column(width - 1), full & ~grid.row(height - 1)
+    # The two mirrors and the half turn. A quarter turn would swap the players.
+    mirror = bit_permutations(grid.permutations()[:3])
+
+    def places(floor: Floor) -> int:
+        """The lower or left cell of each domino that the mover can play."""
+        empty, side = floor
+        return empty & empty >> 1 & has_right if side else empty & empty >> width
+
+    def moves(floor: Floor) -> Iterator[int]:
+        """The dominoes, as bitboards."""
+        cells, step = places(floor), 1 if floor[1] else width
+        while cells:
+            cell = cells & -cells
+            yield cell | cell << step
+            cells ^= cell
+
+    def do_move(floor: Floor, domino: int) -> Floor:
+        return floor[0] ^ domino, 1 - floor[1]
+
+    def primitive(floor: Floor) -> Value:
+        return Value.UNDECIDED if places(floor) else Value.LOSE
+
+    def symmetries(floor: Floor) -> Iterator[Floor]:
+        for n in range(3):
+            yield mirror(floor[0], n), floor[1]
+
+    def split(floor: Floor) -> Iterator[Floor]:
+        """Each connected region of two cells or more, slid to the bottom left corner."""
+        empty, side = floor
+        while empty:
+            region, grown = 0, empty & -empty
+            while grown != region:
+                region = grown
+                level = (region & has_right) << 1 | region >> 1 & has_right
+                grown = (region | level | (region & has_above) << width | region >> width) & empty
+            empty ^= region
+            if region & region - 1:
+                region >>= lowest_bit(region) // width * width
+                while not region & left_edge:
+                    region >>= 1
+                yield region, side
+
+    def position_text(floor: Floor) -> str:
+        rows = grid.text((full ^ floor[0], 0, 0))[:-2].replace("X", "#")
+        return f"{rows} {'XO'[floor[1]]}"
+
+    def parse(text: str) -> Floor:
+        marks = text.strip().upper()
+        side = marks[-1] if marks.endswith(("X", "O")) else ""
+        rows = marks.removesuffix(side)
+        if stray := next((mark for mark in "".join(rows.split()) if mark not in "#.-_/"), None):
+            raise MalformedPositionError(f"{stray!r} is not '#' or '.'")
+        covered, _, marked_side = grid.read(rows.replace("#", "X") + f" {side or 'X'}")
+        return full ^ covered, marked_side or int(not side and popcount(covered) % 4 == 2)
+
+    def move_text(floor: Floor, domino: int) -> str:
+        return f"{grid.cell_name(lowest_bit(domino))}-{grid.cell_name(domino.bit_length() - 1)}"
+
+    return Game(
+        start=(full, 0),
+        moves=moves,
+        do_move=do_move,
+        primitive=primitive,
+        hash=lambda floor: floor[0] << 1 | floor[1],
+        unhash=lambda number: (number >> 1, number & 1),
+        symmetries=symmetries,
+        position_text=position_text,
+        parse=parse,
+        move_text=move_text,
+        pass_turn=lambda floor: (floor[0], 1 - floor[1]),
+        left_to_move=lambda floor: floor[1] == 0,
+        split=split,
+    )
