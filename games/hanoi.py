@@ -1,0 +1,80 @@
+"""The Tower of Hanoi. A position's digits in base `pegs` are the discs' pegs, smallest lowest."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from strongsolve.kit import Game, MalformedPositionError, SpecError, Value, require_range
+
+# The disc, the peg that it leaves, and the peg that it goes to.
+Shift = tuple[int, int, int]
+
+
+def game(discs: int = 8, pegs: int = 3) -> Game:
+    """Move the top disc of a peg onto an empty peg or a larger disc, until all are on the last.
+
+    A puzzle for one player. A position is each disc's peg, smallest first, `11111111`, and a
+    move is two pegs, `1-3`.
+    """
+    require_range("discs", discs, 1, 39)
+    require_range("pegs", pegs, 3, 9)
+    size = int(pegs**discs)
+    if size >> 63:
+        raise SpecError(f"{discs} discs on {pegs} pegs have more positions than a hash can number")
+    weights = pegs ** np.arange(discs)
+
+    def moves(towers: int) -> Iterator[Shift]:
+        # Going from the smallest disc up, `free` is the pegs that hold no smaller one.
+        free, rest = (1 << pegs) - 1, towers
+        for disc in range(discs):
+            rest, source = divmod(rest, pegs)
+            if free >> source & 1:
+                free ^= 1 << source
+                for target in range(pegs):
+                    if free >> target & 1:
+                        yield disc, source, target
+                if not free & free - 1:
+                    break
+
+    def do_move(towers: int, shift: Shift) -> int:
+        disc, source, target = shift
+        return towers + (target - source) * int(weights[disc])
+
+    def primitive(towers: int) -> Value:
+        return Value.WIN if towers == size - 1 else Value.UNDECIDED
+
+    def parents(towers: int) -> Iterator[int]:
+        # Every move can be taken back.
+        for shift in moves(towers):
+            yield do_move(towers, shift)
+
+    def position_text(towers: int) -> str:
+        return "".join(str(towers // pegs**disc % pegs + 1) for disc in range(discs))
+
+    def parse(text: str) -> int:
+        marks = "".join(text.split())
+        if len(marks) != discs or set(marks) - set("123456789"[:pegs]):
+            raise MalformedPositionError(f"give a peg from 1 to {pegs} for each of {discs} discs")
+        return int("".join(str(int(mark) - 1) for mark in reversed(marks)), pegs)
+
+    def diagram(towers: int) -> str:
+        largest_first = list(enumerate(position_text(towers), 1))[::-1]
+        return "\n".join(
+            f"{peg} |" + "".join(f" {disc}" for disc, place in largest_first if place == peg)
+            for peg in "123456789"[:pegs]
+        )
+
+    return Game(
+        start=0,
+        moves=moves,
+        do_move=do_move,
+        primitive=primitive,
+        players=1,
+        size=size,
+        legal=lambda towers: 0 <= towers < size,
+        parents=parents,
+        position_text=position_text,
+        parse=parse,
+        move_text=lambda towers, shift: f"{shift[1] + 1}-{shift[2] + 1}",
+        diagram=diagram,
+    )
