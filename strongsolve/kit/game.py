@@ -1,11 +1,11 @@
 """The contract between a game and the solver: `Game`, `Value` and `Tier`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from graphlib import CycleError, TopologicalSorter
 from numbers import Integral
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from strongsolve.kit.errors import GameError
 
@@ -84,6 +84,8 @@ class Game:
     impartial: bool = False
     left_to_move: Callable[[Position], bool] | None = None
     split: Callable[[Position], Iterable[Position]] | None = None
+    heap_rule: Mapping[int, int] | Literal["nim"] | None = None  # the octal digit of each amount
+    sized_for: Callable[[str], "Game"] | None = None  # these rules, fitted to a position's text
 
     version: int = 1
 
