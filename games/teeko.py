@@ -1,0 +1,141 @@
+"""Teeko, John Scarne's game of 1945, which Guy Steele solved in 1998."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from strongsolve.kit import (
+    Board,
+    Game,
+    Grid,
+    IllegalPositionError,
+    MalformedPositionError,
+    Tier,
+    Value,
+    lowest_bit,
+    popcount,
+    two_colours,
+)
+
+SIZE, STONES = 5, 4
+GRID = Grid(SIZE, SIZE)
+FULL = GRID.full
+
+
+def block(rows: range, columns: range) -> int:
+    """The bitboard of a rectangle, without what lies off the board."""
+    cells = np.ndindex(SIZE, SIZE)
+    return sum(
+        1 << SIZE * row + column for row, column in cells if row in rows and column in columns
+    )
+
+
+# Each cell with the cells round it, and the lower left corners of the squares of each span.
+AROUND = np.array(
+    [block(range(r - 1, r + 2), range(c - 1, c + 2)) for r, c in np.ndindex(SIZE, SIZE)]
+)
+CORNERS = np.array([block(range(SIZE - span), range(SIZE - span)) for span in range(SIZE)])
+
+
+def game(advanced: bool = False) -> Game:
+    """Drop four stones each, then step them like kings, to make a line of four or a square.
+
+    Four in a row, column or diagonal wins, and so does a 2x2 square, during the drops too.
+    `advanced` adds the corners of larger upright squares. Endless play is a draw, and counts
+    merge the two colourings. A position is a board, `...../.XO../..X../...../..... O`, and a
+    move is a drop, `c3`, or a step, `c3-d4`.
+    """
+    has_line = GRID.line_finder(STONES)
+    spans = SIZE if advanced else 2
+
+    # A tier holds the boards after so many drops. All steps stay in the last.
+    last = 2 * STONES
+    counts = [(drops // 2, drops - drops // 2) for drops in range(last + 1)]
+    rank, unrank, sizes = two_colours(GRID.cells, counts)
+
+    def has_won(stones: int) -> bool:
+        squares = 0
+        for span in range(1, spans):
+            pairs = stones & stones >> span
+            squares |= pairs & pairs >> SIZE * span & int(CORNERS[span])
+        return has_line(stones) | (squares != 0)
+
+    def steps(stones: int, empty: int) -> Iterator[int]:
+        while stones:
+            targets = int(AROUND[lowest_bit(stones)]) & empty
+            while targets:
+                yield stones & -stones | targets & -targets
+                targets &= targets - 1
+            stones &= stones - 1
+
+    def moves(board: Board) -> Iterator[int]:
+        # A move is the bitboard of the cells that it changes.
+        own, other, _ = board
+        empty = FULL ^ own ^ other
+        if popcount(own) == STONES:
+            yield from steps(own, empty)
+        else:
+            while empty:
+                yield empty & -empty
+                empty &= empty - 1
+
+    def do_move(board: Board, move: int) -> Board:
+        own, other, side = board
+        return other, own ^ move, 1 - side
+
+    def primitive(board: Board) -> Value:
+        return Value.LOSE if has_won(board[1]) else Value.UNDECIDED
+
+    def parents(board: Board) -> Iterator[Board]:
+        own, other, side = board
+        for move in steps(other if popcount(own) == STONES else 0, FULL ^ own ^ other):
+            yield other ^ move, own, 1 - side
+
+    def legal(board: Board) -> bool:
+        # Drops alone reach every such board, so these are exactly the positions of real play.
+        own, other, side = board
+        mine, theirs = popcount(own), popcount(other)
+        if own & other or (own | other) & ~FULL or side >> 1 or theirs > STONES:
+            return False
+        return (mine == theirs == STONES or mine + side == theirs) and not has_won(own)
+
+    def hash_board(board: Board) -> int:
+        return rank(board[0], board[1])
+
+    def unhash_board(number: int) -> Board:
+        own, other = unrank(number)
+        return own, other, popcount(own | other) & 1
+
+    def parse(text: str) -> Board:
+        x, o, side = GRID.read(text)
+        if max(popcount(x), popcount(o)) > STONES:
+            raise IllegalPositionError(f"each side has only {STONES} stones")
+        if popcount(x | o) < last:
+            return GRID.parse_alternating(text)
+        if side is None and not (has_won(x) or has_won(o)):
+            raise MalformedPositionError("after the drops, end with the side to move: ' X' or ' O'")
+        side = int(has_won(x)) if side is None else side
+        if has_won(o if side else x):
+            raise IllegalPositionError(f"{'XO'[side]} had won before the last move")
+        return (o, x, 1) if side else (x, o, 0)
+
+    def move_text(board: Board, move: int) -> str:
+        ends = move & board[0], move & ~board[0]
+        return "-".join(GRID.cell_name(lowest_bit(end)) for end in ends if end)
+
+    return Game(
+        start=(0, 0, 0),
+        moves=moves,
+        do_move=do_move,
+        primitive=primitive,
+        hash=hash_board,
+        unhash=unhash_board,
+        legal=legal,
+        tiers=[Tier(size, [min(drops + 1, last)]) for drops, size in enumerate(sizes)],
+        symmetries=GRID.symmetries(),
+        parents=parents,
+        pass_turn=lambda board: (board[1], board[0], 1 - board[2]),
+        position_text=GRID.text,
+        parse=parse,
+        move_text=move_text,
+    )
