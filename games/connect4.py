@@ -4,7 +4,7 @@ A hash is a board's shape (its columns' heights), then which of its stones are t
 Shapes are ordered by their number of stones, which makes the tiers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import comb
 
 import numpy as np
@@ -132,4 +132,51 @@ def game(width: int = 5, height: int = 4, line: int = 4) -> Game:
         parse=parse,
         move_text=column_of,
         diagram=diagram,
+        evaluate=_evaluator(grid, line),
     )
+
+
+def _evaluator(grid: Grid, line: int) -> Callable[[Board], int]:
+    """Counts threats, the empty cells that would complete a line, and then central stones."""
+    width, height, full, bottom = grid.width, grid.height, grid.full, grid.row(0)
+    odd_rows = sum(grid.row(row) for row in range(0, height, 2))
+    runs, lines_through = np.zeros((4, 2), np.int64), np.zeros(grid.cells, np.int64)
+    for direction, (right, up) in enumerate(((1, 0), (0, 1), (1, 1), (-1, 1))):
+        step = up * width + right
+        for cell in range(width * (height - up * (line - 1))):
+            if 0 <= cell % width + right * (line - 1) < width:
+                runs[direction] = step, runs[direction, 1] | 1 << cell
+                lines_through[cell + step * np.arange(line)] += 1
+    # Bit n of a cell's number of lines is in plane n.
+    weights = np.minimum(lines_through, 15)
+    planes = np.array([(weights >> n & 1) @ (1 << np.arange(grid.cells)) for n in range(4)])
+
+    def threats(stones: int) -> int:
+        found = 0
+        for direction in range(4):
+            step, complete, one_short = int(runs[direction, 0]), int(runs[direction, 1]), 0
+            for distance in range(line):
+                here = stones >> distance * step
+                one_short, complete = one_short & here | complete, complete & here
+            for distance in range(line):
+                found |= one_short << distance * step
+        return found
+
+    def evaluate(board: Board) -> int:
+        own, other, side = board
+        empty = full & ~(own | other)
+        landing = ((own | other) << width | bottom) & empty
+        ours, theirs = threats(own) & empty, threats(other) & empty
+        if ours & landing:
+            return 1000
+        if popcount(theirs & landing) > 1 or theirs & landing & theirs >> width:
+            return -1000
+        # When the board fills up, the odd rows fall to X and the even ones to O.
+        our_rows = ~odd_rows if side else odd_rows
+        score = 16 * (popcount(ours) + popcount(ours & our_rows))
+        score -= 16 * (popcount(theirs) + popcount(theirs & ~our_rows))
+        for n in range(4):
+            score += popcount(own & int(planes[n])) - popcount(other & int(planes[n])) << n
+        return score
+
+    return evaluate

@@ -1,0 +1,61 @@
+"""Search a position of a game too large to solve, and say whether the answer is proved.
+
+Examples:
+  strongsolve search connect4:width=7,height=6 4453 --seconds 30
+  strongsolve search othello:width=6,height=6 --database endings.h5 --json
+"""
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+from strongsolve.games import load
+from strongsolve.scripts import options
+from strongsolve.scripts.output import aligned, duration_text, query_object, to_json
+from strongsolve.scripts.progress import showing_progress
+from strongsolve.scripts.searching import add_seconds, result_text
+
+if TYPE_CHECKING:
+    from strongsolve.solver.search import SearchResult
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", metavar="SPEC", help="such as connect4:width=7,height=6")
+    parser.add_argument("position", nargs="?", metavar="POSITION", help="default: the start")
+    add_seconds(parser, 10)
+    parser.add_argument("--database", metavar="FILE", help="solved endings of the same game")
+    parser.add_argument(
+        "--memory", metavar="SIZE", help="the peak, such as 4G; default: up to about 1G"
+    )
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    loaded = load(args.spec)
+    from strongsolve.solver.search import search
+
+    with showing_progress() as progress:
+        result = search(
+            loaded,
+            args.position,
+            seconds=args.seconds,
+            database=args.database,
+            memory=args.memory,
+            progress=progress,
+        )
+    if args.json:
+        print(to_json(_result_object(result)))
+        return
+    mover = "the player" if loaded.game.players == 1 else "the side to move"
+    rows = [
+        ("position", result.position),
+        (f"for {mover}", result_text(result, loaded.game)),
+        ("move", result.move or "none: the game is over"),
+        ("searched", f"{result.nodes:,} positions in {duration_text(result.seconds)}"),
+    ]
+    print(aligned(rows))
+
+
+def _result_object(result: "SearchResult") -> dict[str, Any]:
+    names = ("move", "exact", "value_proved", "depth", "score", "nodes")
+    fields = {name: getattr(result, name) for name in names}
+    return query_object(result) | fields | {"seconds": round(result.seconds, 3)}

@@ -1,0 +1,119 @@
+"""Where values and the computer's moves come from: a database, or else a search."""
+
+import random
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Protocol
+
+from strongsolve.api import Answer, Database, open_database, solve
+from strongsolve.db.identity import default_path
+from strongsolve.games import LoadedGame, game_names, load
+from strongsolve.games._catalogue import is_file_name
+from strongsolve.games._spec import split_spec
+from strongsolve.kit import text
+from strongsolve.kit.errors import ResourceError
+from strongsolve.kit.game import Game, Position
+from strongsolve.scripts.openings import opening
+from strongsolve.scripts.output import aligned, worth_text
+from strongsolve.scripts.progress import showing_progress
+from strongsolve.scripts.searching import result_text
+
+# A game is small if it has no more slots than this, or its discovered positions fit these bytes.
+_MOST_SLOTS = 1 << 26
+_MOST_DISCOVERED_BYTES = 96 << 20
+
+
+class Adviser(Protocol):
+    game: Game
+
+    def start(self, given: str | None, chance: random.Random) -> Position:
+        """The first position. One that cannot be played from raises `PositionError`."""
+
+    def answer(self, position: Position) -> Answer: ...
+
+    def values(self, position: Position) -> str:
+        """What the position and its moves are worth, in words."""
+
+    def choices(self, position: Position) -> tuple[list[str], list[str]]:
+        """The best moves, and the moves that would be errors."""
+
+
+class Perfect:
+    """Advice from a database."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self.game = database, database.game
+
+    def start(self, given: str | None, chance: random.Random) -> Position:
+        given = opening(self._database, chance) if given is None else given
+        return text.parse_position(self.game, self._database.probe(given).position)
+
+    def answer(self, position: Position) -> Answer:
+        return self._database.probe(text.position_text(self.game, position))
+
+    def values(self, position: Position) -> str:
+        answer = self.answer(position)
+        moves = self._database.moves(answer.position)
+        rows = [("*" if move.best else " ", move.move, worth_text(move)) for move in moves]
+        return f"Value: {worth_text(answer)}\n{aligned(rows, '  ')}"
+
+    def choices(self, position: Position) -> tuple[list[str], list[str]]:
+        moves = self._database.moves(text.position_text(self.game, position))
+        blunders = [move.move for move in moves if move.value != moves[0].value]
+        slips = [move.move for move in moves if not move.best]
+        return [move.move for move in moves if move.best], blunders or slips
+
+
+class Searching:
+    """Advice from a search of some seconds."""
+
+    def __init__(self, loaded: LoadedGame, seconds: float) -> None:
+        from strongsolve.solver.search import Searcher
+
+        self.game, self._searcher, self._seconds = loaded.game, Searcher(loaded), seconds
+
+    def start(self, given: str | None, chance: random.Random) -> Position:
+        with showing_progress() as progress:
+            return self._searcher.prepare(given, progress)
+
+    def answer(self, position: Position) -> Answer:
+        return self._searcher.search(position, self._seconds)
+
+    def values(self, position: Position) -> str:
+        result = self._searcher.search(position, self._seconds)
+        return f"Value: {result_text(result, self.game)}\n  * {result.move}"
+
+    def choices(self, position: Position) -> tuple[list[str], list[str]]:
+        best, game = self._searcher.search(position, self._seconds).move, self.game
+        names = [text.move_text(game, position, move) for move in text.legal_moves(game, position)]
+        return [name for name in names if name == best], [name for name in names if name != best]
+
+
+def find_adviser(
+    stack: ExitStack, name: str, games: list[str], start: str | None, seconds: float
+) -> Adviser:
+    """For a file, its database. For a spec, its default file, a quick solve or a search."""
+    game = split_spec(name.partition(":")[0])[0]
+    is_spec = is_file_name(game) or (game.lower() in game_names() and not Path(name).is_file())
+    if not is_spec or default_path(loaded := load(name)).exists():
+        return Perfect(stack.enter_context(open_database(name, games)))
+    if database := _solve_if_small(loaded, start):
+        return Perfect(stack.enter_context(database))
+    print(f"{loaded.spec} is too large to solve now, so the computer searches", file=sys.stderr)
+    return Searching(loaded, seconds)
+
+
+def _solve_if_small(loaded: LoadedGame, start: str | None) -> Database | None:
+    from strongsolve.solver.request import Request
+
+    request = Request.of(loaded, start, None, None, 0)
+    memory = None
+    if request.job.discovered:
+        memory = min(request.budget.limit, request.budget.overhead + _MOST_DISCOVERED_BYTES)
+    elif (loaded.game.size or 0) > _MOST_SLOTS:
+        return None
+    print(f"solving {loaded.spec} first; `strongsolve solve` would keep it", file=sys.stderr)
+    with suppress(ResourceError), showing_progress() as progress:
+        return solve(loaded, start=start, memory=memory, progress=progress)
+    return None

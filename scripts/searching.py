@@ -1,0 +1,48 @@
+"""What `search` and `play` share: the time limit, and a search's result in words."""
+
+import argparse
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from strongsolve.kit.game import Game, Value
+from strongsolve.scripts.output import worth_text
+
+if TYPE_CHECKING:
+    from strongsolve.solver.search import SearchResult
+
+
+def add_seconds(parser: argparse.ArgumentParser, default: float) -> None:
+    parser.add_argument(
+        "--seconds",
+        type=_seconds,
+        default=default,
+        metavar="S",
+        help=f"the time for a search, not counting compiling; default: {default}",
+    )
+
+
+def result_text(result: "SearchResult", game: Game) -> str:
+    """Such as `win in 7 (exact)`. An estimate is never worded as a value."""
+    if result.exact:
+        return f"{worth_text(result)} (exact)"
+    estimate = f"estimate at depth {result.depth}"
+    if result.margin is not None:
+        margin = f"margin about {Decimal(result.margin):+f} ({estimate})"
+        return f"{result.value}, proved; {margin}" if result.value_proved else margin
+    if result.value_proved:
+        return f"{result.value}, proved; time ran out before its remoteness was"
+    if game.players == 1:
+        return f"no solution found yet ({estimate})"
+    if result.score is None:
+        return f"no forced win found for either side ({estimate})"
+    lean = {Value.WIN: "ahead", Value.LOSE: "behind"}.get(result.value, "level")
+    return f"looks {lean}, score {result.score:+} ({estimate})"
+
+
+def _seconds(text: str) -> float:
+    try:
+        if float(text) > 0:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
