@@ -69,17 +69,22 @@ _FILTERS = {"shuffle": True, "compression": "gzip", "compression_opts": GZIP_LEV
 
 
 @contextmanager
-def create(path: Path, draft: Path) -> Iterator[Writer]:
-    """Write to `draft`, then put it in place. Readers of an old `path` keep what they opened."""
+def create(draft: Path) -> Iterator[Writer]:
+    """Write a file all the way to the disk, or leave none."""
     try:
         with _PatientFile(draft, "w+") as raw:
             with h5py.File(raw, "w", libver=("v110", "v110")) as file:
                 yield Writer(file, raw.raise_failure)
             raw.raise_failure()
             os.fsync(raw.fileno())
-        draft.replace(path)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Put a finished draft in place. Readers of an old `path` keep what they opened."""
+    draft.replace(path)
     folder = os.open(path.parent, os.O_RDONLY)
     try:
         os.fsync(folder)

@@ -5,6 +5,7 @@ import ast
 import os
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
@@ -15,6 +16,7 @@ from strongsolve.kit.errors import StrongsolveError, suggest
 from strongsolve.kit.version import VERSION
 
 INTERRUPTED = 130
+_GRACE_SECONDS = 0.5
 _COMMANDS = Path(__file__).with_name("commands")
 
 
@@ -32,7 +34,8 @@ class _Parser(argparse.ArgumentParser):
 
 def run() -> NoReturn:
     """The installed program's entry point."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
     warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
     status = main(sys.argv[1:])
     if status == INTERRUPTED:
@@ -59,6 +62,14 @@ def main(words: Sequence[str]) -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         return _fail(f"{where}{error.strerror or error}", 2)
+
+
+def _interrupt(*_: object) -> NoReturn:
+    # Tidying up may wait on the compiler, and nothing is lost by cutting it short.
+    deadline = threading.Timer(_GRACE_SECONDS, lambda: os._exit(_fail("interrupted", INTERRUPTED)))
+    deadline.daemon = True
+    deadline.start()
+    raise KeyboardInterrupt
 
 
 def _dispatch(words: Sequence[str]) -> int:

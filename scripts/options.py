@@ -1,10 +1,9 @@
 """The flags that commands share, so that each means the same everywhere."""
 
 import argparse
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from strongsolve.kit.errors import StrongsolveError
+from strongsolve.kit.extras import require_extra as require_extra
 
 if TYPE_CHECKING:
     from strongsolve.api import Database
@@ -72,12 +71,3 @@ def open_named(args: argparse.Namespace) -> "Database":
     from strongsolve.api import open_database
 
     return open_database(args.database, args.game)
-
-
-def require_extra(extra: str, *modules: str) -> None:
-    """Refuse to go on without an extra's modules, and say what to install."""
-    if missing := [module for module in modules if find_spec(module) is None]:
-        raise StrongsolveError(
-            f"this needs {missing[0]}, from the extra '{extra}': in strongsolve's folder, "
-            f"run pip install '.[{extra}]'"
-        )

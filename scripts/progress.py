@@ -15,7 +15,7 @@ _BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
 def showing_progress() -> Iterator[Callable[[str, float | None], None]]:
     """A function to be told the stage, and the share of the work done if that is known."""
     if not sys.stderr.isatty():
-        yield _Log().show
+        yield ProgressLog(lambda line: print(line, file=sys.stderr, flush=True)).show
         return
     from tqdm import tqdm
 
@@ -34,8 +34,11 @@ def showing_progress() -> Iterator[Callable[[str, float | None], None]]:
         yield show
 
 
-class _Log:
-    def __init__(self) -> None:
+class ProgressLog:
+    """Says a line when the stage changes, and one now and then while it lasts."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say = say
         self._stage, self._shown_at = "", 0.0
         self._first: tuple[float, float] | None = None
 
@@ -52,4 +55,4 @@ class _Log:
             if done > done_before:
                 line += f", {duration_text((now - began) * (1 - done) / (done - done_before))} left"
         self._stage, self._shown_at = kind, now
-        print(line, file=sys.stderr, flush=True)
+        self._say(line)

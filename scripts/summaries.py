@@ -8,6 +8,7 @@ from strongsolve.kit.sizes import size_text
 
 if TYPE_CHECKING:
     from strongsolve.solver.plan import Needs
+    from strongsolve.solver.verify import Verdict
 
 
 def mover_text(database: Database, position: str) -> str:
@@ -22,6 +23,16 @@ def count_text(info: Mapping[str, Any]) -> str:
     """The positions in a database, by value."""
     values = ", ".join(f"{info[name]:,} {name}" for name in ("win", "lose", "tie", "draw"))
     return f"{info['positions']:,} ({values})"
+
+
+def verdict_text(verdict: "Verdict") -> str:
+    """What `verify` found wrong."""
+    faults = [f"{verdict.errors:,} records fail their check"] if verdict.errors else []
+    lines = [
+        f"  {wrong.position}: stored {wrong.stored}, due {wrong.due}" for wrong in verdict.wrong
+    ]
+    damage = [f"it is damaged: {cause}" for cause in verdict.damage]
+    return "\n".join(["; ".join(faults + damage), *lines])
 
 
 def needs_rows(needs: "Needs") -> list[tuple[str, str]]:

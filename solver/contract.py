@@ -16,6 +16,8 @@ from strongsolve.kit.game import HASH_LIMIT, Game, Move, Position, Value, is_pos
 from strongsolve.solver.plan import Tiers
 from strongsolve.solver.pool import MOST_MOVES
 
+CYCLE = "play can come back to this position, and a scoring game may not loop"
+
 _LONGEST_GAME = 300
 _CHILDREN_CHECKED = 40
 _MOVES_SHOWN = 60
@@ -52,14 +54,20 @@ class Checker:
         """The first fault of each kind that is met in so many games, or in so much time."""
         chance, deadline = random.Random(seed), time.monotonic() + seconds
         faults: dict[str, Fault] = {}
-        for number in range(games):
-            for position, moves in self._play(chance, from_a_slot=number % 2 == 1):
+        for nth in range(games):
+            played: set[int] = set()
+            for position, moves in self._play(chance, from_a_slot=nth % 2 == 1):
                 found = [] if position in self.visited else self.faults_at(position, moves)
                 for fault in found:
                     faults.setdefault(fault.kind, fault)
                 if found:
                     break
                 self.visited.setdefault(position, moves)
+                number = int(self.game.hash(position))
+                if self.game.scoring and number in played:
+                    faults.setdefault("cycle", Fault("cycle", CYCLE, self.shown(position), moves))
+                    break
+                played.add(number)
                 if time.monotonic() > deadline:
                     return list(faults.values())
         return list(faults.values())

@@ -16,23 +16,21 @@ from strongsolve.solver.session import Session
 from strongsolve.solver.store import bare_table, index_buckets
 
 MOST_POSITIONS = (1 << 32) - 2  # the index holds slots as 32-bit numbers
-_PIECE = "hashes"
+_FINISHED, _CHECKPOINT = "hashes", "discovery"
 _QUEUE = 1 << 17
 _TASKS_PER_THREAD = 4
 
 
 def discover(session: Session) -> Array:
     """Run or resume the pass. Returns the canonical hashes, ascending."""
-    notes = session.work.notes(_PIECE)
-    if notes and notes["finished"]:
+    if notes := session.work.notes(_FINISHED):
         session.budget.require(8 * notes["count"], f"holding {notes['count']:,} positions")
-        with session.work.open(_PIECE) as piece:
-            return piece.array("expanded", Pages(notes["count"], np.int64).array)
-    hashes = _Discovery(session, resume=notes is not None).run()
+        with session.work.open(_FINISHED) as piece:
+            return piece.array("hashes", Pages(notes["count"], np.int64).array)
+    hashes = _Discovery(session, resume=session.work.notes(_CHECKPOINT) is not None).run()
     session.pool.run(np.ndarray.sort, [hashes])
-    session.work.save(
-        _PIECE, {"finished": True, "count": len(hashes)}, [("expanded", hashes)], True
-    )
+    session.work.save(_FINISHED, {"count": len(hashes)}, [("hashes", hashes)], durable=True)
+    session.work.remove(_CHECKPOINT)
     return hashes
 
 
@@ -51,7 +49,7 @@ class _Discovery:
         if not resume:
             self._wait(np.array([canonical_hash(session.job.game, session.job.start)]))
             return
-        with session.work.open(_PIECE) as piece:
+        with session.work.open(_CHECKPOINT) as piece:
             self._count = piece.notes["count"]
             self._require_room(self._count + piece.notes["waiting"], 0)
             piece.array("expanded", self._expanded[: self._count])
@@ -71,7 +69,7 @@ class _Discovery:
                 self._wait(waiting)
                 if not len(expanded):
                     self._queue_length *= 2
-            self._session.progress(f"found {self._count + self._waiting_count:,} positions", None)
+            self._session.report(f"found {self._count + self._waiting_count:,} positions", None)
             self._session.checkpoint(self._save)
         return self._expanded[: self._count]
 
@@ -115,4 +113,4 @@ class _Discovery:
         notes = {"count": self._count, "waiting": self._waiting_count}
         arrays = {f"waiting-{number}": batch for number, batch in enumerate(self._waiting)}
         arrays["expanded"] = self._expanded[: self._count]
-        self._session.work.save(_PIECE, {"finished": False, **notes}, arrays.items(), durable=True)
+        self._session.work.save(_CHECKPOINT, notes, arrays.items(), durable=True)

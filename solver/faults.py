@@ -2,7 +2,8 @@
 
 import random
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
@@ -10,11 +11,13 @@ from strongsolve.games._behaviour import canonical_hash
 from strongsolve.kit import text
 from strongsolve.kit.errors import GameError
 from strongsolve.kit.game import Position, identity
-from strongsolve.solver.contract import Checker, Fault
+from strongsolve.solver.compiler.program import CompileError
+from strongsolve.solver.contract import CYCLE, Checker, Fault
 from strongsolve.solver.kernels import examine, signals
 from strongsolve.solver.pages import Pages
+from strongsolve.solver.plan import Part
 from strongsolve.solver.pool import GameFailure
-from strongsolve.solver.preflight import DISAGREEMENT, first_disagreement
+from strongsolve.solver.preflight import DISAGREEMENT, explain, first_disagreement
 from strongsolve.solver.session import Session
 from strongsolve.solver.store import Store, bare_table
 
@@ -31,15 +34,17 @@ class Miscompiled(Exception):
     """A solve met a position that plain Python handles and compiled code does not."""
 
 
-def audit(session: Session, store: Store, seconds_solving: float) -> None:
-    """Check the tier in hand in random order: all of it, or as much as its time allows."""
+def audit(session: Session, store: Store, part: Part, seconds_solving: float) -> None:
+    """Check a solved part in random order: all of it, or as much as its time allows."""
     game, pool, table = session.job.game, session.pool, store.table
-    share = (table.last - table.first) / store.tiers.slots
-    starts = range(table.first, table.last, _AUDIT_BLOCK)
+    share = (part.last - part.first) / store.tiers.slots
+    starts = range(part.first, part.last, _AUDIT_BLOCK)
     order = random.Random(0).sample(starts, min(len(starts), 1 << 16))
-    blocks = [(start, min(start + _AUDIT_BLOCK, table.last)) for start in order]
+    blocks = [(start, min(start + _AUDIT_BLOCK, part.last)) for start in order]
     if session.program.compiled:
-        _compare_members(session, store, blocks, 1 + int(_COMPARED * share))
+        _compare_members(
+            session, store, [(starts[-1], part.last), *blocks], 1 + int(_COMPARED * share)
+        )
     if game.hash is identity and not (game.symmetries or game.parents or game.legal):
         return
     kernel = session.program(examine.audit)
@@ -59,8 +64,7 @@ def _compare_members(
 ) -> None:
     """The greatest hashes, where overflow is likeliest, and some at random."""
     table, job = store.table, session.job
-    blocks = [(max(table.first, table.last - _AUDIT_BLOCK), table.last), *blocks[:most]]
-    found = [store.members.slots(*block)[::-1] for block in blocks]
+    found = [store.members.slots(*block)[::-1] for block in blocks[: most + 1]]
     slots = np.concatenate([some[:: 1 + len(some) * len(found) // most] for some in found])
     hashes = table.hashes[slots] if job.discovered else slots
     number = first_disagreement(job.game, session.program, job.discovered, session.pool, hashes)
@@ -68,7 +72,18 @@ def _compare_members(
         raise GameFailure(number)
 
 
-def diagnose(session: Session, failure: GameFailure) -> GameError | Miscompiled:
+@contextmanager
+def explained(session: Session) -> Iterator[None]:
+    """Turn a kernel's failure into a `GameError` that says what is wrong, or `Miscompiled`."""
+    try:
+        yield
+    except CompileError as error:
+        raise Miscompiled(explain(error)) from error
+    except GameFailure as failure:
+        raise _diagnose(session, failure) from None
+
+
+def _diagnose(session: Session, failure: GameFailure) -> GameError | Miscompiled:
     """What is wrong with the game at the position where a kernel failed."""
     job, game = session.job, session.job.game
     checker = Checker(game, job.start)
@@ -78,8 +93,7 @@ def diagnose(session: Session, failure: GameFailure) -> GameError | Miscompiled:
     except Exception:
         return GameError(f"{job.loaded.spec} cannot unhash {failure.number}, which is below `size`")
     if isinstance(failure.__cause__, signals.Cycle):
-        cause = "play can come back to this position, and a scoring game may not loop"
-        return _broken(session, Fault("cycle", cause, checker.shown(position), moves))
+        return _broken(session, Fault("cycle", CYCLE, checker.shown(position), moves))
     with suppress(Exception):
         for parent, _ in suspects[:]:
             for move in text.legal_moves(game, parent):
@@ -93,7 +107,7 @@ def diagnose(session: Session, failure: GameFailure) -> GameError | Miscompiled:
         cause = f"unhash({failure.number}) gives this position, whose hash is {back}"
         return _broken(session, Fault("hash round trip", cause, shown, moves))
     if session.program.compiled:
-        return Miscompiled(Fault("compiled", DISAGREEMENT, shown, moves))
+        return Miscompiled(str(Fault("compiled", DISAGREEMENT, shown, moves)))
     cause = "points must stay below 2**60, and the game's functions must give the same each time"
     return _broken(session, Fault("fault", cause, shown, moves))
 

@@ -1,4 +1,4 @@
-"""A segment's records as a piece: finished, with its counts and digest, or as a checkpoint.
+"""A segment's records as pieces: finished, with their counts, or as a checkpoint.
 
 Records only ever move towards their final values, so a copy taken while threads are writing is
 a sound checkpoint, and pieces of different ages can be resumed together from the oldest.
@@ -7,8 +7,7 @@ a sound checkpoint, and pieces of different ages can be resumed together from th
 import hashlib
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from strongsolve.solver.compiler.program import general
 from strongsolve.solver.kernels import packing
 from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.store import Store
-from strongsolve.solver.workdir import Piece, WorkDir
+from strongsolve.solver.workdir import WorkDir
 
 _STEP = 1 << 16  # slots counted at a time where records may all differ
 
@@ -42,36 +41,50 @@ class Cursor(NamedTuple):
 FINISHED = Cursor(Stage.FINISHED)
 
 
-def piece_name(segment: Segment) -> str:
-    return f"records-{segment.first}"
+def name_of(kind: Literal["records", "counts", "checkpoint"], segment: Segment) -> str:
+    return f"{kind}-{segment.first}"
 
 
 def cursor_of(work: WorkDir, segment: Segment) -> Cursor | None:
-    """How far a segment's piece had come, if there is a whole one."""
-    notes = work.notes(piece_name(segment))
+    """How far a segment had come, if it has a whole piece."""
+    if work.notes(name_of("records", segment)):
+        return FINISHED
+    notes = work.notes(name_of("checkpoint", segment))
     return Cursor(*notes["cursor"]) if notes else None
 
 
-def read_records(work: WorkDir, segment: Segment) -> Array:
-    with work.open(piece_name(segment)) as piece:
+def read_records(work: WorkDir, segment: Segment, cursor: Cursor = FINISHED) -> Array:
+    with work.open(name_of("records" if cursor == FINISHED else "checkpoint", segment)) as piece:
         return piece.array("records")
 
 
-def read_counts(piece: Piece) -> Iterator[Array]:
-    """A finished piece's rows of the table of counts, some at a time."""
-    return (piece.array(name).reshape(len(COUNT_COLUMNS), -1).T for name in piece.names("counts"))
+def read_counts(work: WorkDir, segment: Segment) -> Iterator[Array]:
+    """A segment's rows of the table of counts, some at a time."""
+    with work.open(name_of("counts", segment)) as piece:
+        for name in piece.names(""):
+            yield piece.array(name).reshape(len(COUNT_COLUMNS), -1).T
 
 
 def save_checkpoint(work: WorkDir, store: Store, segment: Segment, cursor: Cursor) -> None:
-    work.save(piece_name(segment), {"cursor": cursor}, [("records", store.packed(segment))], True)
+    arrays = [("records", store.packed(segment))]
+    work.save(name_of("checkpoint", segment), {"cursor": cursor}, arrays, durable=True)
 
 
-def save_finished(work: WorkDir, store: Store, segment: Segment, symmetric: bool) -> None:
-    records = store.packed(segment)
-    notes = {"cursor": FINISHED, "digest": hashlib.sha256(records.data).hexdigest()}
+def save_records(work: WorkDir, segment: Segment, records: Array) -> None:
+    notes, checkpoint = (
+        {"digest": hashlib.sha256(records.data).hexdigest()},
+        name_of("checkpoint", segment),
+    )
+    work.save(name_of("records", segment), notes, [("records", records)], work.has(checkpoint))
+    work.remove(checkpoint)
+
+
+def save_counts(
+    work: WorkDir, store: Store, segment: Segment, records: Array, symmetric: bool
+) -> None:
+    """The segment's whole tier must be in the table."""
     parts = enumerate(_counts(store, segment, records, symmetric))
-    counts = ((f"counts-{number}", part.ravel()) for number, part in parts)
-    work.save(piece_name(segment), notes, chain([("records", records)], counts))
+    work.save(name_of("counts", segment), {}, ((str(n), part.ravel()) for n, part in parts))
 
 
 def _counts(store: Store, segment: Segment, records: Array, symmetric: bool) -> Iterator[Array]:

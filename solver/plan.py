@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from strongsolve.db.layout import SEGMENT_SLOTS, Segment, segments_of
 from strongsolve.games import LoadedGame
@@ -27,6 +28,17 @@ _THREAD_BYTES = 4 << 20
 
 # A rough figure for a canonical slot's compressed record, held once in pieces and once in the file.
 _DISK_BYTES_PER_SLOT = 0.3
+
+
+class Part(NamedTuple):
+    """Whole segments of a tier that are worked on together: on one machine, all of them."""
+
+    tier: int
+    first: int
+    last: int
+
+    def segments(self) -> list[Segment]:
+        return [part._replace(tier=self.tier) for part in segments_of([self.first, self.last], 0)]
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,17 @@ class Tiers:
 
     def segments(self, tier: int) -> list[Segment]:
         return segments_of(self.bounds, tier)
+
+    def whole(self, tier: int) -> Part:
+        return Part(tier, *self.span(tier))
+
+    def parts(self, tier: int, most: int) -> list[Part]:
+        """A tier in up to `most` independent parts. One with moves inside it cannot be cut."""
+        first, last = self.span(tier)
+        if self.has_inner_moves(tier):
+            return [self.whole(tier)]
+        step = -(-(last - first) // (most * SEGMENT_SLOTS)) * SEGMENT_SLOTS
+        return [Part(tier, start, min(start + step, last)) for start in range(first, last, step)]
 
     def longest_chain(self) -> int:
         """How many tiers must be solved one after another."""
@@ -119,6 +142,11 @@ class Job:
     def every_legal_slot(self) -> bool:
         """Whether all legal positions are solved, rather than those that the start reaches."""
         return self.game.legal is not None and self.custom_start is None
+
+    @property
+    def surveyed(self) -> bool:
+        """Whether a forward pass marks which slots the start reaches."""
+        return not self.discovered and not self.every_legal_slot
 
 
 @dataclass(frozen=True)
@@ -170,7 +198,7 @@ def needs_of(job: Job, budget: Budget) -> Needs:
         return Needs()
     game, tiers = job.game, Tiers.of(job.game)
     tables = max(map(tiers.bytes_to_solve, tiers.order))
-    if not job.every_legal_slot:
+    if job.surveyed:
         tables = max(tables, tiers.bytes_to_survey())
     images = 1
     if game.symmetries:
@@ -181,11 +209,12 @@ def needs_of(job: Job, budget: Budget) -> Needs:
     )
 
 
-def require_fit(job: Job, budget: Budget, folder: Path, disk_in_use: int = 0) -> None:
-    """Refuse a job that cannot fit the memory, or the disk that `folder` is on."""
+def require_fit(job: Job, budget: Budget, place: Path, disk_in_use: int = 0) -> None:
+    """Refuse a job that cannot fit the memory, or the disk that `place` is or would be on."""
     needs = needs_of(job, budget)
     if needs.memory is None or needs.disk is None:
         return budget.require(0, f"starting {job.loaded.spec}")
+    folder = next(folder for folder in place.absolute().parents if folder.is_dir())
     free = shutil.disk_usage(folder).free + disk_in_use
     if needs.memory > budget.limit or needs.disk > free:
         raise ResourceError(

@@ -47,9 +47,12 @@ class Pool:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        self.stop[0] = 1
         # A thread may be inside the compiler, which cannot be stopped.
-        self._executor.shutdown(wait=kind is not KeyboardInterrupt, cancel_futures=True)
+        self.close(wait=kind is not KeyboardInterrupt)
+
+    def close(self, wait: bool = True) -> None:
+        self.stop[0] = 1
+        self._executor.shutdown(wait=wait, cancel_futures=True)
 
     def blocks(self, first: int, last: int) -> list[tuple[int, int]]:
         """Slots cut so that each thread gets several blocks."""

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,7 @@ DISAGREEMENT = (
 
 # A built-in game is checked at length by the tests.
 _QUICK_SECONDS = {True: 0.02, False: 0.3}
-_QUICK_GAMES = 100
+_QUICK_GAMES, _LONG_GAMES = 100, 20_000
 
 _HINTS = (
     ("slice|Slice", "tuples cannot be sliced by a variable: use strongsolve.kit.replace"),
@@ -37,6 +38,26 @@ _HINTS = (
     ("Unknown attribute '(\\w+)'", "compiled code cannot use `.{}` here"),
     ("", "use integers, tuples of a fixed length, loops, and tables built outside the functions"),
 )
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    positions: int
+    faults: list[Fault]
+    not_compiled: str | None = None  # why Numba cannot compile the game
+
+
+def check(game: Game, seconds: float, seed: int) -> CheckReport:
+    """The long form of the check that precedes a solve."""
+    checker = Checker(game, game.start)
+    faults = checker.random_play(seconds, _LONG_GAMES, seed)
+    if not faults:
+        try:
+            with Pool(1) as pool:
+                faults = [*filter(None, [compare(checker, game.size is None, pool)[1]])]
+        except CompileError as error:
+            return CheckReport(len(checker.visited), [], explain(error))
+    return CheckReport(len(checker.visited), faults)
 
 
 def prepare(job: Job, pool: Pool) -> Program:

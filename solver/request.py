@@ -10,6 +10,7 @@ from strongsolve.db.reader import Reader
 from strongsolve.games import load
 from strongsolve.games._files import blaming_the_game
 from strongsolve.kit.errors import DatabaseError, IllegalPositionError, StrongsolveError, quoted
+from strongsolve.kit.extras import require_extra
 from strongsolve.kit.game import HASH_LIMIT, Position
 from strongsolve.kit.text import parse_position, position_text
 from strongsolve.solver import workdir
@@ -25,6 +26,7 @@ class Request:
     budget: Budget
     checkpoint: float
     scheduler: Any
+    memory: str | int | None  # as it was given, for a cluster's workers
 
     @classmethod
     def of(
@@ -38,6 +40,8 @@ class Request:
     ) -> "Request":
         if not checkpoint >= 0:
             raise StrongsolveError(f"checkpoint must be a number of seconds, not {checkpoint}")
+        if scheduler is not None:
+            require_extra("cluster", "distributed")
         loaded = load(game)
         with blaming_the_game():
             job = Job(loaded, None if start is None else parse_position(loaded.game, start))
@@ -46,7 +50,7 @@ class Request:
                 raise IllegalPositionError(
                     f"illegal position {quoted(start)}: it is outside {loaded.spec}"
                 )
-        return cls(job, Budget.of(threads, memory, loaded.game.size), checkpoint, scheduler)
+        return cls(job, Budget.of(threads, memory, loaded.game.size), checkpoint, scheduler, memory)
 
     @property
     def custom_start_text(self) -> str | None:
@@ -96,8 +100,9 @@ class Request:
     def _solve(
         self, output: Path, work: workdir.WorkDir, force: bool, progress: "Progress | None"
     ) -> None:
-        with blaming_the_game():
-            require_fit(self.job, self.budget, work.folder, work.size())
+        if self.scheduler is None:
+            with blaming_the_game():
+                require_fit(self.job, self.budget, work.folder, work.size())
         from strongsolve.solver.session import no_progress
         from strongsolve.solver.solve import solve
 

@@ -65,7 +65,8 @@ class Store:
         self.tiers, self.program, self.pool, self.budget = tiers, program, pool, budget
         self.members = Bitmap(tiers.slots)
         self._records = _record_pages(tiers.slots, 1)
-        self._resident: OrderedDict[int, None] = OrderedDict()  # least recently used first
+        # The tiers in memory, least recently used first, each with its segments that are filled.
+        self._resident: OrderedDict[int, set[Segment]] = OrderedDict()
         self._pinned: set[int] = set()
         self._readers: dict[int, list[Future[Any]]] = {}
         self._fixed_bytes = 0
@@ -85,7 +86,7 @@ class Store:
         self._pinned = set(tiers)
         missing = [tier for tier in sorted(self._pinned) if tier not in self._resident]
         for tier in self._pinned:
-            self._resident[tier] = None
+            self._resident.setdefault(tier, set())
             self._resident.move_to_end(tier)
         self.budget.require(self.budget.room - self.make_room(0), purpose)
         return missing
@@ -105,9 +106,15 @@ class Store:
         self._records.release(first * self.table.width, last * self.table.width)
         self._resident.pop(tier, None)
 
-    def read_later(self, tier: int, task: Callable[[Segment], None]) -> None:
-        """Run a task on each segment in the background. The tier stays as it is until they end."""
-        self._readers[tier] = [self.pool.submit(task, part) for part in self.tiers.segments(tier)]
+    def release_all_but(self, tiers: Iterable[int]) -> None:
+        for tier in self._resident.keys() - set(tiers):
+            self.release(tier)
+
+    def finish(self, segments: list[Segment], save: Callable[[Segment], None]) -> None:
+        """Save solved segments of a tier in the background. They stay as they are until then."""
+        tier = segments[0].tier
+        self._resident[tier].update(segments)
+        self._readers[tier] = [self.pool.submit(save, segment) for segment in segments]
 
     def wait_for_readers(self, tiers: Iterable[int] | None = None) -> None:
         """Wait for the background tasks of some tiers or of all, and drop those tiers' members."""
@@ -117,20 +124,25 @@ class Store:
             self.members.release(*self.tiers.span(tier))
 
     def fill(self, tier: int, source: Callable[[Segment], Array | None], members: bool) -> None:
-        """Read a tier's records, as the file has them, into the table."""
-        unpack = self.program(packing.unpack)
+        """Read a held tier's records, as the file has them, into the table.
+
+        Segments that are there already are skipped, unless their `members` are wanted.
+        """
+        unpack, filled = self.program(packing.unpack), self._resident[tier]
+        first, last = self.tiers.span(tier)
+        segments = [part for part in self.tiers.segments(tier) if members or part not in filled]
 
         def read(segment: Segment) -> None:
-            records = source(segment)
-            for start in range(0, 0 if records is None else len(records), _STEP):
-                if records is not None and (part := records[start : start + _STEP]).any():
-                    table = self.table._replace(first=first, last=last)
-                    self.pool.call(
-                        unpack, table, part.astype(np.int64), segment.first + start, members
-                    )
+            records, table = source(segment), self.table._replace(first=first, last=last)
+            if records is None:
+                return
+            for start in range(0, len(records), _STEP):
+                if (part := records[start : start + _STEP]).any():
+                    wide = part.astype(np.int64)
+                    self.pool.call(unpack, table, wide, segment.first + start, members)
 
-        first, last = self.tiers.span(tier)
-        self.widening(lambda: self.pool.run(read, self.tiers.segments(tier)))
+        self.widening(lambda: self.pool.run(read, segments))
+        filled.update(() if members else segments)
 
     def packed(self, segment: Segment) -> Array:
         """The members' records, as the file has them."""

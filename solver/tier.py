@@ -9,11 +9,12 @@ from strongsolve.db.records import DRAW, LOSE, PLY, TIE, WIN
 from strongsolve.kit.errors import ResourceError
 from strongsolve.solver import pieces
 from strongsolve.solver.compiler.program import general
-from strongsolve.solver.kernels import retrograde, settle, signals
+from strongsolve.solver.kernels import retrograde, rules, settle, signals
 from strongsolve.solver.kernels.judge import TIES
 from strongsolve.solver.kernels.retrograde import NEVER, Graph
 from strongsolve.solver.pages import Pages
 from strongsolve.solver.pieces import Cursor, Stage
+from strongsolve.solver.plan import Part
 from strongsolve.solver.pool import GameFailure
 from strongsolve.solver.session import Session
 from strongsolve.solver.store import Store
@@ -33,16 +34,17 @@ _NO_GRAPH = Graph(np.zeros(0, np.int64), np.zeros(0, np.uint32))
 
 
 class TierSolver:
-    """`report` is told the share of the tier's work that is done."""
+    """Solves a tier, or a part of one with no move inside it. `report` is told the share done."""
 
     def __init__(
-        self, session: Session, store: Store, tier: int, report: Callable[[float], None]
+        self, session: Session, store: Store, part: Part, report: Callable[[float], None]
     ) -> None:
-        self._session, self._store, self._tier, self._report = session, store, tier, report
+        self._session, self._store, self._part, self._report = session, store, part, report
         self._game, self._pool, self._program = session.job.game, session.pool, session.program
-        self._first, self._last = store.tiers.span(tier)
+        self._first, self._last = part.first, part.last
         self._thin = THIN_MEMBERS + (self._last - self._first) // THIN_SLOTS
-        self._looping = store.tiers.has_inner_moves(tier)
+        self._looping = store.tiers.has_inner_moves(part.tier)
+        self._has_parents = rules.has_parents(self._game, session.job.discovered)
         self._graph: Graph | None = _NO_GRAPH
         self._cursor = Cursor()
 
@@ -55,26 +57,21 @@ class TierSolver:
             if cursor.stage <= Stage.SEED:
                 self._cursor = max(self._cursor, Cursor(Stage.SEED))
                 self._settle(
-                    settle.SEED if self._store.tiers.children(self._tier) else settle.SEED_ENDS
+                    settle.SEED if self._store.tiers.children(self._part.tier) else settle.SEED_ENDS
                 )
-            if not self._game.parents:
+            if not self._has_parents:
                 self._graph = self._link()
             for stage in (Stage.WINS, Stage.TIES):
                 if self._cursor.stage <= stage:
                     self._cursor = max(self._cursor, Cursor(stage))
                     self._levels()
 
-    def settle_part(self, first: int, last: int) -> None:
-        """Solve some slots of a tier that has no move inside it."""
-        self._first, self._last = first, last
-        self._settle(settle.FLAT)
-
     def _settle_outright(self) -> bool:
         """Solve the tier in one pass, if it has no cycle."""
         if not self._looping:
             self._settle(settle.FLAT)
             return True
-        if self._game.parents and not self._game.scoring:
+        if self._has_parents and not self._game.scoring:
             return False
         try:
             self._settle(settle.DESCEND)
@@ -216,7 +213,7 @@ class TierSolver:
         return self._pool.run(lambda _: self._pool.call(follow, *arguments), [None])[0]
 
     def _save(self) -> None:
-        for segment in self._store.tiers.segments(self._tier):
+        for segment in self._part.segments():
             pieces.save_checkpoint(self._session.work, self._store, segment, self._cursor)
 
 

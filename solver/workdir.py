@@ -7,7 +7,7 @@ or fails its checksums is simply made again.
 import fcntl
 import json
 import os
-import threading
+import uuid
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -55,12 +55,31 @@ class Piece:
             into = np.zeros(self._arrays[name][1], self.dtype(name))
         return layout.decompress(self.chunks(name), into) if len(into) else into
 
+    def merge(self, name: str, words: Array, first: int = 0, last: int | None = None) -> None:
+        """Add a bitmap's bits to `words`: at least those in the words `first` to `last - 1`."""
+        step = layout.chunk_length(len(words), words.itemsize)
+        for number, data in self.chunks(name):
+            if first < (number + 1) * step and (last is None or number * step < last):
+                part = words[number * step : (number + 1) * step]
+                part |= layout.decompress_chunk(data, step, words.dtype)[: len(part)]
+
 
 class WorkDir:
-    """Pieces by name. Threads and processes may write the same piece at once."""
+    """Pieces by name. Threads and processes may write the same piece at once.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    Each file's name starts with the `mark` of the job that made it, so that not even a worker
+    left over from another job can put a piece in this one's way.
+    """
+
+    def __init__(self, folder: Path, mark: str = "") -> None:
+        self.folder, self.mark = folder, mark
+
+    def adopt(self, mark: str) -> None:
+        """Take on a job, and remove the pieces of any other."""
+        self.mark = mark
+        for file in self.folder.glob("*.piece"):
+            if not file.name.startswith(f"{mark}-"):
+                file.unlink(missing_ok=True)
 
     def save(
         self,
@@ -70,7 +89,7 @@ class WorkDir:
         durable: bool = False,
     ) -> None:
         """Arrays are read in order. Only a `durable` piece is sure to outlast a power cut."""
-        draft = self.draft(f"{name}.{os.uname().nodename}.{os.getpid()}.{threading.get_ident()}")
+        draft = self.draft()
         try:
             with draft.open("wb") as file:
                 with zipfile.ZipFile(file, "w") as archive:
@@ -104,8 +123,12 @@ class WorkDir:
     def remove(self, name: str) -> None:
         self._path(name).unlink(missing_ok=True)
 
-    def draft(self, name: str) -> Path:
-        return self.folder / f"{name}.draft"
+    def has(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def draft(self) -> Path:
+        """A new name to write under."""
+        return self.folder / f"{uuid.uuid4().hex}.draft"
 
     def size(self) -> int:
         return sum(file.stat().st_size for file in self.folder.glob("*.piece"))
@@ -116,7 +139,7 @@ class WorkDir:
                 file.unlink(missing_ok=True)
 
     def _path(self, name: str) -> Path:
-        return self.folder / f"{name}.piece"
+        return self.folder / f"{self.mark}-{name}.piece"
 
 
 @contextmanager

@@ -87,8 +87,7 @@ def _summary(database: Database, seconds: float) -> str:
 def _dry_run(request: Request, output: Path, as_json: bool) -> None:
     needs, refusal = needs_of(request.job, request.budget), None
     try:
-        folder = next(folder for folder in output.absolute().parents if folder.is_dir())
-        require_fit(request.job, request.budget, folder)
+        require_fit(request.job, request.budget, output)
     except ResourceError as error:
         refusal = str(error)
     if as_json:

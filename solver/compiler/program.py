@@ -40,14 +40,16 @@ class Program:
         if not compiled:
             vars(bound).update(values)
             kept: dict[Any, Any] = {function: function for function in intrinsics.instructions()}
-            self._cloner = Cloner({**kept, rules: bound})
+            kept[rules] = bound
+            self._cloner = Cloner(kept)
             return
         self._key = code_fingerprint(values)
         self._serial = itertools.count()
         length = len(values.get("SHAPE") or ())
         game_cloner = CompilingCloner(intrinsics.instructions(), self._rule, self._table, length)
         vars(bound).update({name: game_cloner.convert(value) for name, value in values.items()})
-        substitutes = {rules: bound, **intrinsics.instructions()}
+        substitutes: dict[Any, Any] = {rules: bound}
+        substitutes |= intrinsics.instructions()
         self._cloner = CompilingCloner(substitutes, self._helper, lambda table: table)
 
     def __call__(self, kernel: Kernel) -> Kernel:

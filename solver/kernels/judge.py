@@ -62,11 +62,13 @@ def best_record(table: Table, scratch: Array, count: int, horizon: int) -> int:
     best, most = DRAW, _NO_MOVE
     for n in range(count):
         slot = as_int(scratch[CHILDREN, n])
-        child = read(table, slot)
         if inside(table, slot):
+            child = DRAW if horizon == NOTHING_FINAL else read(table, slot)
             child = child if is_final(child, horizon) else DRAW
-        elif child == ABSENT:
-            raise Fault
+        else:
+            child = read(table, slot)
+            if child == ABSENT:
+                raise Fault
         record = after_move(child, keeps_turn(scratch, n))
         best = record if merit(record) > most else best
         most = max(most, merit(record))

@@ -32,13 +32,18 @@ left_to_move: Callable[[Position], bool]
 split: Callable[[Position], Iterable[Position]]
 
 
+def has_parents(game: Game, discovered: bool) -> bool:
+    """`parents` covers only moves inside a tier, and discovered hashes are all one tier."""
+    return game.parents is not None and not (discovered and game.tiers)
+
+
 def bind(game: Game, discovered: bool) -> dict[str, Any]:
     """A value for each name above. What the game leaves out does nothing."""
     model = example_position(game)
     return {
         "DISCOVERED": discovered,
         "SYMMETRIC": game.symmetries is not None,
-        "HAS_PARENTS": game.parents is not None,
+        "HAS_PARENTS": has_parents(game, discovered),
         "HAS_LEGAL": game.legal is not None,
         "SCORING": game.scoring,
         "PUZZLE": game.players == 1,
@@ -51,7 +56,7 @@ def bind(game: Game, discovered: bool) -> dict[str, Any]:
         "unhash": game.unhash,
         "legal": game.legal or _true,
         "symmetries": game.symmetries or _no_positions,
-        "parents": game.parents or _no_positions,
+        "parents": game.parents if has_parents(game, discovered) else _no_positions,
         "moves_again": game.moves_again or (_always if game.players == 1 else _never),
         "points": game.points or _no_points,
         "final_points": game.final_points or _zero,

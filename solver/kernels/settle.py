@@ -12,7 +12,7 @@ from strongsolve.solver.kernels.judge import (
     primitive_record,
 )
 from strongsolve.solver.kernels.machine import Array, as_int, equal_bytes, prefetch
-from strongsolve.solver.kernels.positions import CHILDREN, list_children, visit, write
+from strongsolve.solver.kernels.positions import CHILDREN, least_hash, list_children, visit, write
 from strongsolve.solver.kernels.signals import Cycle, Fault, TooDeep
 from strongsolve.solver.kernels.table import Table, inside, read
 
@@ -49,6 +49,9 @@ def _settle_from(
             if depth > 1:
                 raise Fault
             return
+        # The block that has the canonical slot will do it, perhaps in another process.
+        if every_slot and mode == FLAT and least_hash(table, position, slot) < slot:
+            return
         record = primitive_record(position)
         if record == ABSENT and mode == SEED_ENDS:
             record = _undecided(position)
@@ -78,8 +81,9 @@ def _unsettled_child(table: Table, scratch: Array, count: int, mode: int) -> int
     """A listed child to settle first, or -1."""
     for n in range(count):
         child = as_int(scratch[CHILDREN, n])
-        prefetch(table.records, child * table.width)
-        if mode == FLAT and inside(table, child):
+        if mode == DESCEND or not inside(table, child):
+            prefetch(table.records, child * table.width)
+        elif mode == FLAT:
             raise Fault
     if mode == DESCEND:
         for n in range(count):

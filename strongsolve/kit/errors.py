@@ -44,6 +44,12 @@ class ResourceError(StrongsolveError):
     """A job does not fit the memory or the disk."""
 
 
+class CutShortError(StrongsolveError):
+    """A solve could not go on, and has kept its work."""
+
+    exit_status = 1
+
+
 def require_range(name: str, value: int, least: int, most: int) -> None:
     """Refuse a game's parameter unless `least <= value <= most`."""
     if not least <= value <= most:

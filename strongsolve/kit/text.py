@@ -6,6 +6,7 @@ from itertools import islice
 from strongsolve.kit.errors import (
     IllegalPositionError,
     MalformedPositionError,
+    MissingPositionError,
     PositionError,
     quoted,
 )
@@ -56,6 +57,9 @@ def parse_position(game: Game, given: str | Position) -> Position:
             raise IllegalPositionError("the rules allow no such position")
     except IllegalPositionError as error:
         raise IllegalPositionError(f"illegal position {quoted(given)}: {error}") from None
+    except MissingPositionError as error:
+        cause = f"the position {quoted(given)} is not in the database: {error}"
+        raise MissingPositionError(cause) from None
     except PositionError as error:
         raise MalformedPositionError(f"malformed position {quoted(given)}: {error}") from None
     except (ValueError, LookupError, ArithmeticError) as error:

@@ -1,0 +1,1 @@
+"""What `strongsolve batch` is made of: the file of jobs, their processes, and the summary."""

@@ -1,0 +1,96 @@
+"""Runs a function in a process of its own, so that no game can take the batch down with it."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple
+
+from strongsolve.games._files import game_traceback
+from strongsolve.kit.errors import StrongsolveError
+
+Say = Callable[[str], None]
+
+
+class Ending(NamedTuple):
+    result: Any = None
+    error: str | None = None
+
+
+class Child:
+    """Calls `work(say, *arguments)`. The process never outlives this one."""
+
+    def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...], timeout: float | None):
+        context = multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe(duplex=False)
+        self.ending: Ending | None = None
+        self._timeout, self._began = timeout, time.monotonic()
+        self._process = context.Process(target=_main, args=(theirs, work, arguments))
+        self._process.start()
+        theirs.close()
+
+    def poll(self) -> Iterator[str]:
+        """The lines that it has said since the last call. Sets `ending` once it has ended."""
+        try:
+            while self.ending is None and self.connection.poll():
+                message = self.connection.recv()
+                if isinstance(message, Ending):
+                    self.ending = message
+                else:
+                    yield message
+        except (EOFError, OSError):
+            self._process.join(5)
+            self.ending = Ending(error=_death(self._process.exitcode))
+        if not self.ending and self._timeout and time.monotonic() - self._began > self._timeout:
+            self.ending = Ending(
+                error=f"timed out after {self._timeout:g} s; its checkpoints are kept"
+            )
+        if self.ending:
+            self.kill()
+
+    def wait(self) -> Ending:
+        try:
+            while self.ending is None:
+                self.connection.poll(0.1)
+                list(self.poll())
+            return self.ending
+        finally:
+            self.kill()
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+
+
+def _main(connection: Connection, work: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    # Ctrl-C is for the batch, which then ends this process. A game's prints are no result.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    warnings.showwarning = lambda message, *_, **__: connection.send(f"warning: {message}")
+    try:
+        ending = Ending(work(connection.send, *arguments))
+    except StrongsolveError as error:
+        ending = Ending(error=str(error))
+    except MemoryError:
+        ending = Ending(error="out of memory")
+    except Exception as error:
+        ending = Ending(error=f"crashed: {game_traceback(error)}")
+    connection.send(ending)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _death(status: int | None) -> str:
+    if status is not None and status < 0:
+        return f"killed by {signal.Signals(-status).name}"
+    return f"crashed with exit status {status}"

@@ -1,0 +1,167 @@
+"""Runs a batch's jobs, each in its own process, and records how each one ends."""
+
+import json
+import sys
+from collections import deque
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any
+
+from strongsolve.api import Database
+from strongsolve.db.reader import Reader
+from strongsolve.kit.errors import DatabaseError, StrongsolveError
+from strongsolve.scripts.batching import summary
+from strongsolve.scripts.batching.child import Child, Say
+from strongsolve.scripts.batching.jobs import Batch, PlannedJob
+from strongsolve.scripts.batching.summary import Outcome
+from strongsolve.scripts.output import worth_object
+from strongsolve.scripts.progress import ProgressLog
+from strongsolve.scripts.summaries import verdict_text
+from strongsolve.solver.request import Request
+from strongsolve.solver.workdir import locked
+
+
+def run_batch(batch: Batch, scheduler: str | None, force: bool) -> list[Outcome]:
+    """On a cluster, as many jobs run at once as there are workers."""
+    at_once = 1
+    if scheduler:
+        from strongsolve.solver.cluster.client import connected
+
+        with connected(scheduler) as client:
+            at_once = max(len(client.nthreads()), 1)
+    batch.output.mkdir(parents=True, exist_ok=True)
+    with locked(batch.output / "summary"), (batch.output / "batch.log").open("ab", 0) as log:
+        return _Runner(batch, scheduler, force, log).run(at_once)
+
+
+class _Runner:
+    def __init__(self, batch: Batch, scheduler: str | None, force: bool, log: Any) -> None:
+        self._batch, self._scheduler, self._force, self._log = batch, scheduler, force, log
+        self._outcomes = [Outcome(job.spec, "waiting", start=job.start) for job in batch.jobs]
+        self._running: dict[int, Child] = {}
+        self._proofs_file = batch.output / "verified.json"
+        # A file is not verified again while it stays as it was then.
+        self._proofs: dict[str, Any] = {}
+        with suppress(OSError, ValueError, TypeError):
+            self._proofs = dict(json.loads(self._proofs_file.read_text()))
+
+    def run(self, at_once: int) -> list[Outcome]:
+        jobs, waiting = self._batch.jobs, deque(range(len(self._batch.jobs)))
+        self._say(f"starting {len(jobs)} jobs")
+        try:
+            while waiting or self._running:
+                busy = [jobs[number].file for number in self._running]
+                if waiting and len(busy) < at_once and jobs[waiting[0]].file not in busy:
+                    self._start(waiting.popleft())
+                    continue
+                wait([child.connection for child in self._running.values()], 0.2)
+                for number in list(self._running):
+                    self._poll(number)
+        except KeyboardInterrupt:
+            for number in self._running:
+                self._outcomes[number] = replace(self._outcomes[number], status="interrupted")
+            self._say("interrupted: the same command goes on from here")
+            raise
+        finally:
+            for child in self._running.values():
+                child.kill()
+            self._write_summary()
+        failed = sum(1 for outcome in self._outcomes if outcome.error)
+        self._say(f"{len(jobs) - failed} of {len(jobs)} jobs are solved, and {failed} failed")
+        return self._outcomes
+
+    def _start(self, number: int) -> None:
+        job = self._batch.jobs[number]
+        arguments = job, self._scheduler, self._force, self._proofs.get(str(job.file))
+        self._running[number] = Child(_work, arguments, job.settings.timeout)
+        self._outcomes[number] = replace(self._outcomes[number], status="running")
+        self._write_summary()
+
+    def _poll(self, number: int) -> None:
+        job, child = self._batch.jobs[number], self._running[number]
+        label = f"[{number + 1}/{len(self._outcomes)}] {job.spec[:100]}"
+        for line in child.poll():
+            self._say(f"{label}: {line}")
+        if child.ending is None:
+            return
+        del self._running[number]
+        outcome, error = child.ending
+        if error:
+            outcome = replace(self._outcomes[number], status="failed", error=error)
+        elif outcome.verified:
+            self._proofs[outcome.file] = _stamp(Path(outcome.file))
+        self._outcomes[number] = outcome
+        self._say(f"{label}: {f'failed: {error}' if error else outcome.worth()}")
+        self._write_summary()
+
+    def _write_summary(self) -> None:
+        output = self._batch.output
+        texts = {
+            output / "summary.csv": summary.csv_text(self._outcomes),
+            output / "summary.md": summary.markdown(self._batch.jobs, self._outcomes),
+            self._proofs_file: json.dumps(self._proofs),
+        }
+        for path, text in texts.items():
+            draft = path.with_name(f".{path.name}.draft")
+            try:
+                draft.write_text(text, encoding="utf-8", errors="replace")
+                draft.replace(path)
+            except OSError as error:
+                self._say(f"cannot write {path}: {error.strerror}")
+
+    def _say(self, line: str) -> None:
+        # Neither a full disk nor a closed terminal may end the night's work.
+        with suppress(OSError):
+            stamp = datetime.now().isoformat(" ", "seconds")
+            self._log.write(f"{stamp} {line}\n".encode(errors="replace"))
+        with suppress(OSError):
+            print(line, file=sys.stderr, flush=True)
+
+
+def _work(say: Say, job: PlannedJob, scheduler: str | None, force: bool, proof: Any) -> Outcome:
+    """One job, in its own process."""
+    request = job.request(scheduler)
+    file, progress = job.settings.output / request.default_output(), ProgressLog(say).show
+    if not force and request.is_finished(file):
+        say("already solved, skipped")
+    else:
+        request.run(file, force, progress)
+    with Database(Reader(file), request.job.loaded) as database:
+        verified = proof == _stamp(file)
+        if job.settings.verify and not verified:
+            _verify(database, request, say)
+            verified = True
+        info = database.info()
+        worth = worth_object(database.probe()) if info["start"] else {}
+    cost = {name: info[name] for name in ("positions", "seconds", "peak_memory", "bytes")}
+    return Outcome(
+        job.spec, "solved", job.start, **worth, **cost, verified=verified, file=str(file)
+    )
+
+
+def _verify(database: Database, request: Request, say: Say) -> None:
+    """A file that fails is put aside, so that nobody takes it for a result."""
+    try:
+        if request.scheduler:
+            from strongsolve.solver.cluster.client import verify_on_cluster
+
+            verdict = verify_on_cluster(request, database.path)
+        else:
+            threads, memory = request.budget.threads, request.budget.limit
+            verdict = database.verify(
+                threads=threads, memory=memory, progress=ProgressLog(say).show
+            )
+        cause = "" if verdict else verdict_text(verdict)
+    except DatabaseError as error:
+        cause = str(error)
+    if cause:
+        aside = database.path.replace(database.path.with_suffix(".wrong"))
+        raise StrongsolveError(f"verification failed, and the file is now {aside.name}: {cause}")
+
+
+def _stamp(file: Path) -> list[int]:
+    status = file.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ino]

@@ -1,0 +1,139 @@
+"""How each job of a batch ended, as CSV, Markdown and text."""
+
+import csv
+import io
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from strongsolve.db.answers import Margin
+from strongsolve.games._spec import split_spec
+from strongsolve.kit.sizes import size_text
+from strongsolve.scripts.batching.jobs import PlannedJob
+from strongsolve.scripts.output import aligned, duration_text
+
+
+@dataclass(frozen=True)
+class Outcome:
+    spec: str
+    status: str
+    start: str | None = None
+    value: str | None = None
+    remoteness: int | None = None
+    margin: Margin | None = None
+    positions: int | None = None
+    seconds: float | None = None
+    peak_memory: int | None = None
+    bytes: int | None = None
+    verified: bool = False
+    file: str | None = None
+    error: str | None = None
+
+    def worth(self) -> str:
+        if self.value is None:
+            return self.status
+        if self.margin:
+            return f"{self.value} by {abs(self.margin)}"
+        return self.value + ("" if self.remoteness is None else f" in {self.remoteness}")
+
+
+_CSV_COLUMNS = (
+    *("spec", "value", "remoteness", "margin", "positions", "seconds", "peak_memory", "bytes"),
+    *("verified", "status", "start", "file", "error"),
+)
+_TITLES = (
+    "spec",
+    "value",
+    "remoteness",
+    "positions",
+    "time",
+    "peak memory",
+    "size",
+    "verified",
+    "status",
+)
+
+
+def csv_text(outcomes: Sequence[Outcome]) -> str:
+    """Exact figures: time in seconds, peak memory and size in bytes."""
+    titles = [{"seconds": "time", "bytes": "size"}.get(name, name) for name in _CSV_COLUMNS]
+    rows = ([getattr(outcome, name) for name in _CSV_COLUMNS] for outcome in outcomes)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([titles, *([*map(_cell, row)] for row in rows)])
+    return text.getvalue()
+
+
+def markdown(jobs: Sequence[PlannedJob], outcomes: Sequence[Outcome]) -> str:
+    parts = [
+        "# Batch summary",
+        "Values are for the side to move at the start. Remoteness is in plies.",
+    ]
+    parts.append(_markdown_table([_TITLES, *map(_row, outcomes)]))
+    for _, entry in groupby(zip(jobs, outcomes, strict=True), lambda pair: pair[0].entry):
+        parts += _grids(list(entry))
+    failures = [outcome for outcome in outcomes if outcome.error]
+    parts += ["## Failures"] if failures else []
+    for outcome in failures:
+        parts += [f"{_escaped(outcome.spec)}:", textwrap.indent(outcome.error or "", "    ")]
+    return "\n\n".join(parts) + "\n"
+
+
+def text(outcomes: Sequence[Outcome]) -> str:
+    failures = [
+        f"\n\n{outcome.spec} failed: {outcome.error}" for outcome in outcomes if outcome.error
+    ]
+    return aligned([_TITLES, *map(_row, outcomes)]) + "".join(failures)
+
+
+def _row(outcome: Outcome) -> tuple[str, ...]:
+    spec = outcome.spec + (f" from {outcome.start}" if outcome.start else "")
+    if outcome.status != "solved":
+        return spec, *[""] * (len(_TITLES) - 2), outcome.status
+    return (
+        spec,
+        outcome.worth() if outcome.margin else outcome.value or "",
+        "" if outcome.remoteness is None else str(outcome.remoteness),
+        f"{outcome.positions:,}",
+        duration_text(outcome.seconds or 0),
+        size_text(outcome.peak_memory or 0),
+        size_text(outcome.bytes or 0),
+        "yes" if outcome.verified else "no",
+        outcome.status,
+    )
+
+
+def _grids(entry: list[tuple[PlannedJob, Outcome]]) -> Iterator[str]:
+    """The first two swept parameters as a grid, once for each setting of the others."""
+    if len(entry[0][0].swept) < 2:
+        return
+    across, down, *others = entry[0][0].swept
+    grids: dict[str, dict[str, dict[str, str]]] = {}
+    for job, outcome in entry:
+        name = split_spec(job.spec)[0]
+        title = ", ".join([name, *(f"{key}={job.swept[key]}" for key in others)])
+        row = grids.setdefault(title, {}).setdefault(job.swept[down], {})
+        row[job.swept[across]] = outcome.worth()
+    for title, rows in grids.items():
+        yield f"## {_escaped(title)}"
+        titles = [f"{down} / {across}", *next(iter(rows.values()))]
+        yield _markdown_table(
+            [titles, *([value, *cells.values()] for value, cells in rows.items())]
+        )
+
+
+def _markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    lines = [" | ".join(map(_escaped, row)) for row in rows]
+    lines.insert(1, " | ".join(["---"] * len(rows[0])))
+    return "\n".join(f"| {line} |" for line in lines)
+
+
+def _escaped(cell: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&#~])", r"\\\1", " ".join(cell.split()))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value

@@ -1,0 +1,71 @@
+"""Solve and verify a night's jobs from a TOML file, and keep a log and a summary.
+
+A second run skips the finished jobs and resumes the rest. Example, with night.toml holding
+  output = "night"
+  [[job]]
+  game = "connect4"
+  sweep = { width = [4, 5], height = [4, 5] }
+run:
+  strongsolve batch night.toml
+"""
+
+import argparse
+from contextlib import chdir
+from dataclasses import asdict
+from pathlib import Path
+
+from strongsolve.kit.sizes import size_text
+from strongsolve.scripts import options
+from strongsolve.scripts.batching import summary
+from strongsolve.scripts.batching.jobs import PlannedJob, read_batch
+from strongsolve.scripts.batching.runner import run_batch
+from strongsolve.scripts.output import aligned, to_json
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="JOBS.toml")
+    options.add_scheduler(parser)
+    options.add_dry_run(parser)
+    parser.add_argument(
+        "--force", action="store_true", help="solve afresh, and overwrite the files"
+    )
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    scheduler = args.scheduler
+    if scheduler:
+        options.require_extra("cluster", "distributed")
+        scheduler = str(Path(scheduler).absolute()) if Path(scheduler).is_file() else scheduler
+    batch = read_batch(args.file)
+    if args.dry_run:
+        print(
+            to_json({"jobs": [_planned(job) for job in batch.jobs]})
+            if args.json
+            else _table(batch.jobs)
+        )
+        return 0
+    with chdir(batch.folder):
+        outcomes = run_batch(batch, scheduler, args.force)
+    if args.json:
+        print(to_json({"output": str(batch.output), "jobs": list(map(asdict, outcomes))}))
+    else:
+        print(summary.text(outcomes), f"The log and the summary are in {batch.output}", sep="\n\n")
+    return 1 if any(outcome.error for outcome in outcomes) else 0
+
+
+def _planned(job: PlannedJob) -> dict[str, object]:
+    return {"game": job.spec, "file": str(job.file), **asdict(job.needs), "problem": job.problem}
+
+
+def _table(jobs: list[PlannedJob]) -> str:
+    rows = [("spec", "slots", "memory", "disk", "")]
+    for job in jobs:
+        needs = job.needs
+        if needs.memory is None or needs.disk is None:
+            note = job.problem or "its positions are yet to be discovered"
+            rows.append((job.spec, "unknown", "unknown", "unknown", note))
+        else:
+            sizes = size_text(needs.memory), f"about {size_text(needs.disk)}"
+            rows.append((job.spec, f"{needs.slots:,}", *sizes, "too large" if job.problem else ""))
+    return aligned(rows)

@@ -1,0 +1,38 @@
+"""Test on random play whether a game keeps the contract.
+
+Example:
+  strongsolve check ./mygame.py:size=4
+"""
+
+import argparse
+import sys
+from dataclasses import asdict
+
+from strongsolve.games import load
+from strongsolve.scripts import options
+from strongsolve.scripts.output import to_json
+from strongsolve.solver.preflight import check
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", metavar="SPEC", help="such as ./mygame.py:size=4")
+    parser.add_argument(
+        "--seconds", type=options.positive, default=5, metavar="S", help="play for up to so long"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="for other random games")
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    loaded = load(args.spec)
+    report = check(loaded.game, args.seconds, args.seed)
+    if report.not_compiled:
+        print(f"warning: {report.not_compiled} It would be solved uncompiled.", file=sys.stderr)
+    if args.json:
+        print(to_json({"game": loaded.spec, "ok": not report.faults} | asdict(report)))
+    elif report.faults:
+        print(f"{loaded.spec} breaks the contract:", *report.faults, sep="\n\n")
+    else:
+        how = "in plain Python" if report.not_compiled else "compiled and in plain Python"
+        print(f"{loaded.spec}: no fault in {report.positions:,} positions, {how}.")
+    return 1 if report.faults else 0
