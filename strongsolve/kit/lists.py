@@ -6,6 +6,7 @@ import io
 import re
 import sys
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from strongsolve.kit.errors import StrongsolveError, quoted
@@ -13,6 +14,9 @@ from strongsolve.kit.errors import StrongsolveError, quoted
 MOST_BYTES = 1 << 30
 _DELIMITERS = "\t;,|"
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_LIKE_A_NUMBER = re.compile(r"[^\w\s]*\s*\d")
+_ENDS_IN_A_NUMBER = re.compile(r"[^\d#]*[\d.]+")
+_NO_NUMBER = re.compile(r"[+-]?(nan|inf(inity)?)|#?n/?a|null|none|#\S+[!?]|[-?]", re.IGNORECASE)
 _TITLE_ROWS = 10
 
 
@@ -56,26 +60,48 @@ def read_lines(path: str | Path) -> list[str]:
 
 
 def read_values(path: str | Path) -> list[str]:
-    """The values in a file: one a line or one row, with or without a title above numbers."""
+    """The values in a file: one a line, one row, or a table's column, under any titles."""
     lines = read_lines(path)
     delimiter = next((mark for mark in _DELIMITERS if any(mark in line for line in lines)), ",")
-    rows = [[cell for cell in row if cell] for row in read_rows(path, lines, delimiter)]
-    if any(_NUMBER.fullmatch(cell) for row in rows for cell in row):
-        # A row that starts like a number is a mistyped value, to be reported, and not a title.
-        while not any(re.match(r"[^\w\s]*\s*\d", cell) for cell in rows[0]):
-            del rows[0]
+    rows = list(read_rows(path, lines, delimiter))
     if not rows:
         raise StrongsolveError(f"{path} holds no values")
+    titles = rows[: _count_titles(rows)]
+    rows = rows[len(titles) :]
+    columns = list(zip_longest(*rows, fillvalue=""))
+    filled = [number for number, column in enumerate(columns) if any(column)]
+    if titles and len(filled) > 1 and any(titles[-1][filled[-1] :]):
+        named = [n for n in filled if titles[-1][n].lower() in ("value", "values")]
+        filled = named if len(named) == 1 else filled
     if len(rows) == 1:
-        values = rows[0]
+        values = rows[0][filled[0] : filled[-1] + 1]
         spaced = values[0].split()
-        return spaced if len(values) == 1 and all(map(_NUMBER.fullmatch, spaced)) else values
-    if wide := next((row for row in rows if len(row) > 1), None):
-        raise StrongsolveError(
-            f"{path} must hold one value a line, or one row, but a line reads "
-            f"{quoted(delimiter.join(wide))}; write decimals with a point"
-        )
-    return [row[0] for row in rows]
+        values = spaced if len(values) == 1 and all(map(_NUMBER.fullmatch, spaced)) else values
+    else:
+        numeric = [n for n in filled if any(map(_LIKE_A_NUMBER.match, columns[n]))] or filled
+        if len(numeric) > 1:
+            wide = max(rows, key=lambda row: sum(map(bool, row)))
+            raise StrongsolveError(
+                f"{path} must hold one value a line, one row, or a column titled 'value', but a "
+                f"line reads {quoted(delimiter.join(wide))}; write decimals with a point"
+            )
+        values = list(columns[numeric[0]])
+    if "" in values:
+        raise StrongsolveError(f"{path}: value number {values.index('') + 1} is empty")
+    return values
+
+
+def _count_titles(rows: list[list[str]]) -> int:
+    """How many rows lie above the numbers. A mistyped first value is kept, to be reported."""
+    if not any(_NUMBER.fullmatch(cell) for row in rows for cell in row):
+        return 0
+    count = next(n for n, row in enumerate(rows) if any(map(_LIKE_A_NUMBER.match, row)))
+    while count:
+        text = "".join(rows[count - 1])
+        if not _NO_NUMBER.fullmatch(text) and not (count > 1 and _ENDS_IN_A_NUMBER.fullmatch(text)):
+            break
+        count -= 1
+    return count
 
 
 def read_positions(path: str | Path) -> list[str]:
