@@ -1,5 +1,6 @@
 """Domineering, as in Berlekamp, Conway and Guy, "Winning Ways" (1982)."""
 
+import re
 from collections.abc import Iterator
 
 from strongsolve.kit import (
@@ -14,6 +15,19 @@ from strongsolve.kit import (
 
 # The empty cells as a bitboard, and the side to move: 0 for X, who is Left.
 Floor = tuple[int, int]
+
+
+def read(text: str) -> tuple[list[str], str]:
+    """A position's rows, and its side to move if it gives one."""
+    marks = text.strip().upper()
+    side = marks[-1] if marks.endswith(("X", "O")) else ""
+    lines = re.split("[/\r\n]", marks.removesuffix(side))
+    return [row for line in lines if (row := "".join(line.split()))], side
+
+
+def sized_for(text: str) -> Game:
+    rows = read(text)[0] or ["."]
+    return game(len(rows[0]), len(rows))
 
 
 def game(width: int = 4, height: int = 4) -> Game:
@@ -72,13 +86,14 @@ def game(width: int = 4, height: int = 4) -> Game:
         return f"{rows} {'XO'[floor[1]]}"
 
     def parse(text: str) -> Floor:
-        marks = text.strip().upper()
-        side = marks[-1] if marks.endswith(("X", "O")) else ""
-        rows = marks.removesuffix(side)
-        if stray := next((mark for mark in "".join(rows.split()) if mark not in "#.-_/"), None):
-            raise MalformedPositionError(f"{stray!r} is not '#' or '.'")
-        covered, _, marked_side = grid.read(rows.replace("#", "X") + f" {side or 'X'}")
-        return full ^ covered, marked_side or int(not side and popcount(covered) % 4 == 2)
+        rows, side = read(text)
+        if list(map(len, rows)) != [width] * height or set("".join(rows)) - set("#.-_"):
+            raise MalformedPositionError(
+                f"a board has {height} rows of {width} cells, each '#' or '.', "
+                f"as in '{position_text((full, 0))}'"
+            )
+        covered = sum(1 << at for at, mark in enumerate("".join(rows[::-1])) if mark == "#")
+        return full ^ covered, "XO".index(side) if side else int(popcount(covered) % 4 == 2)
 
     def move_text(floor: Floor, domino: int) -> str:
         return f"{grid.cell_name(lowest_bit(domino))}-{grid.cell_name(domino.bit_length() - 1)}"
@@ -97,4 +112,5 @@ def game(width: int = 4, height: int = 4) -> Game:
         pass_turn=lambda floor: (floor[0], 1 - floor[1]),
         left_to_move=lambda floor: floor[1] == 0,
         split=split,
+        sized_for=sized_for,
     )
