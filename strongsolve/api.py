@@ -28,12 +28,17 @@ from strongsolve.kit.errors import DatabaseError, quoted, suggest
 from strongsolve.kit.game import Game, Position
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
+    from strongsolve.solver.analysis.workspace import Workspace
     from strongsolve.solver.probing import Prober
     from strongsolve.solver.verify import Verdict
 
 __all__ = ["Answer", "Answers", "Database", "MoveAnswer", "Stats", "open_database", "solve"]
 
 DEFAULT_CHECKPOINT = 300.0
+
+_Progress = Callable[[str, float | None], None]
 
 
 class Database:
@@ -98,11 +103,36 @@ class Database:
         with blaming_the_game():
             return self._prober.probe(positions, hashes)
 
-    def stats(self, scope: str | None = None, *, unique: bool = False) -> Stats:
-        """Counts of the positions `reachable` from the start, or of `all` that the file holds."""
-        return stats.summarise(
-            self._reader, "all", unique, stats.stored_counts(self._reader, unique), []
-        )
+    def stats(
+        self,
+        scope: str | None = None,
+        *,
+        unique: bool = False,
+        full: bool = False,
+        threads: int | None = None,
+        memory: str | int | None = None,
+        progress: _Progress | None = None,
+    ) -> Stats:
+        """Counts of the positions `reachable` from the start, or of `all` that the file holds.
+
+        `unique` merges symmetric positions. `full` adds what is otherwise left out for its cost:
+        the moves of all positions, and the distinct games of a very large game.
+        """
+        reader = self._reader
+        scope = stats.scope_of(reader, scope)
+        result, longest = stats.stored_stats(reader, unique), None
+        if scope == "reachable" or full:
+            from strongsolve.solver.analysis import census
+
+            with self._working(threads, memory, progress) as space:
+                if scope == "reachable":
+                    result, longest = census.reachable_stats(space, result, full)
+                else:
+                    result = census.with_branching(space, result)
+        if self._known_game is None:
+            return result
+        with blaming_the_game():
+            return stats.with_examples(self._lookup, result, longest)
 
     def verify(
         self,
@@ -116,6 +146,13 @@ class Database:
         from strongsolve.solver.verify import verify
 
         return verify(self._reader, self._loaded, sample, threads, memory, progress)
+
+    def _working(
+        self, threads: int | None, memory: str | int | None, progress: _Progress | None
+    ) -> "AbstractContextManager[Workspace]":
+        from strongsolve.solver.analysis.workspace import working_on
+
+        return working_on(self._reader, self._loaded, threads, memory, progress)
 
     @property
     def _loaded(self) -> LoadedGame:

@@ -1,0 +1,1 @@
+"""Passes over a finished database: statistics, searches for positions, and comparisons."""
