@@ -33,7 +33,7 @@ def game(pits: int = 4, seeds: int = 3, empty_capture: bool = True) -> Game:
     Ending in your store moves again. Ending in an empty pit of your own captures that seed and
     the opposite pit; with `empty_capture=false`, only if that pit has seeds. When either side is
     empty, each keeps its own seeds, and the one with more wins. A position is the mover's pits
-    and the other's in sowing order, then the stores if not 0-0: `0,4,4,0/4,4,4,3 1-0`. A move is
+    and the other's in sowing order, then the stores if not 0-0: `3,0,4,4/3,3,3,3 1-0`. A move is
     a pit, counted from 1.
     """
     require_range("pits", pits, 1, 10)
