@@ -1,8 +1,10 @@
 """Nim, as in Bouton, "Nim, a game with a complete mathematical theory" (1901)."""
 
 from collections.abc import Iterator
+from math import prod
+from typing import NoReturn
 
-from strongsolve.kit import Game, Value, mixed_radix, replace, require_range
+from strongsolve.kit import Game, SpecError, Value, mixed_radix, parse_integers, replace, require_range
 
 Heaps = tuple[int, ...]
 
@@ -16,7 +18,8 @@ def game(heaps: tuple[int, ...] = (2, 3, 5, 7)) -> Game:
     require_range("the number of heaps", count, 1, 62)
     for heap in heaps:
         require_range("a heap", heap, 0, 10**18)
-    rank, unrank, size = mixed_radix([heap + 1 for heap in heaps])
+    bases = [heap + 1 for heap in heaps]
+    rank, unrank, size = mixed_radix(bases) if prod(bases) < 1 << 63 else (_refuse, _refuse, None)
 
     def moves(heaps: Heaps) -> Iterator[tuple[int, int]]:
         for index in range(count):
@@ -38,7 +41,13 @@ def game(heaps: tuple[int, ...] = (2, 3, 5, 7)) -> Game:
         hash=rank,
         unhash=unrank,
         size=size,
-        legal=lambda heaps: min(heaps) >= 0,
+        legal=(lambda heaps: min(heaps) >= 0) if size else None,
         impartial=True,
+        heap_rule="nim",
+        sized_for=lambda text: game(parse_integers(text)),
         move_text=lambda heaps, move: f"{move[0] + 1}:{move[1]}",
     )
+
+
+def _refuse(_: object) -> NoReturn:
+    raise SpecError("these heaps have more than 2**63 positions, too many to solve: use cgt")

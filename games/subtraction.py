@@ -45,4 +45,5 @@ def game(tokens: int = 21, take: tuple[int, ...] = (1, 2, 3)) -> Game:
         size=tokens + 1,
         legal=lambda heap: heap >= 0,
         impartial=True,
+        heap_rule=dict.fromkeys(take, 3),
     )

@@ -71,3 +71,9 @@ def open_named(args: argparse.Namespace) -> "Database":
     from strongsolve.api import open_database
 
     return open_database(args.database, args.game)
+
+
+def add_effort(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--effort", type=positive, default=1, metavar="N", help="multiply the limits on work by N"
+    )

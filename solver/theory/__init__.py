@@ -1,0 +1,8 @@
+"""Game theory: the values of short games and their sums, and Grundy values."""
+
+from strongsolve.solver.theory.analysis import analyse_sum
+from strongsolve.solver.theory.grundy import grundy_values
+from strongsolve.solver.theory.limits import TheoryError
+from strongsolve.solver.theory.values import ShortGame
+
+__all__ = ["ShortGame", "TheoryError", "analyse_sum", "grundy_values"]
