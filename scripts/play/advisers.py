@@ -20,7 +20,7 @@ from strongsolve.scripts.progress import showing_progress
 from strongsolve.scripts.searching import result_text
 
 # A game is small if it has no more slots than this, or its discovered positions fit these bytes.
-_MOST_SLOTS = 1 << 26
+_MOST_SLOTS = 1 << 27
 _MOST_DISCOVERED_BYTES = 96 << 20
 
 

@@ -1,0 +1,1 @@
+"""The explorer: a web page, and the JSON routes behind it."""

@@ -1,0 +1,180 @@
+"""The JSON routes and the static page. docs/explore.md describes each route."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from strongsolve.api import Database
+from strongsolve.db.answers import exact_margin
+from strongsolve.games._behaviour import keeps_turn
+from strongsolve.games._files import blaming_the_game
+from strongsolve.games._spec import value_text
+from strongsolve.kit import text
+from strongsolve.kit.errors import (
+    MissingPositionError,
+    PositionError,
+    StrongsolveError,
+    quoted,
+    suggest,
+)
+from strongsolve.scripts.openings import opening
+from strongsolve.scripts.output import query_object, to_json
+from strongsolve.scripts.stats_tables import json_pieces
+from strongsolve.scripts.web.guard import Guard
+
+MOST_LINE_PLIES = 5000
+
+_STATIC = Path(__file__).with_name("static")
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_TYPES[".svg"] = "image/svg+xml"
+_SWITCH = {"": True, "1": True, "true": True, "0": False, "false": False}
+
+_Handler = Callable[[Database, dict[str, str]], Awaitable[Any]]
+
+
+def make_app(shelf: dict[str, Database], local: bool) -> ASGIApp:
+    """`local` says that the server is bound to loopback."""
+    counts = _Counts()
+    listed = [_listed(name, database) for name, database in shelf.items()]
+
+    def route(name: str, handler: _Handler, *parameters: str) -> Route:
+        async def endpoint(request: Request) -> Response:
+            if (asked := request.path_params["database"]) not in shelf:
+                raise HTTPException(404, f"no database is named {quoted(asked)}")
+            database = shelf[asked]
+            try:
+                return _json(await handler(database, _parameters(request, parameters)))
+            except PositionError as error:
+                status = 404 if isinstance(error, MissingPositionError) else 400
+                raise HTTPException(status, str(error)) from None
+            except StrongsolveError as error:
+                raise HTTPException(500, str(error).replace(str(database.path), asked)) from None
+
+        return Route(f"/api/{{database}}/{name}", endpoint)
+
+    routes = [
+        route("query", _query, "position", "after", "line"),
+        route("view", _view, "position", "after"),
+        route("about", _about),
+        route("stats", counts.get, "scope", "unique"),
+        _fixed("/api/databases", to_json(listed).encode(), "application/json"),
+        _fixed("/", (_STATIC / "index.html").read_bytes(), "text/html"),
+    ]
+    for file in _STATIC.iterdir():
+        if file.suffix in _TYPES:
+            routes.append(_fixed(f"/static/{file.name}", file.read_bytes(), _TYPES[file.suffix]))
+    return Guard(Starlette(routes=routes, exception_handlers={HTTPException: _refuse}), local)
+
+
+async def _query(database: Database, asked: dict[str, str]) -> dict[str, Any]:
+    # A look-up is too short to gain from a thread. A line need not be.
+    answer = database.probe(asked.get("position"), asked.get("after", ""))
+    result = query_object(answer, database.moves(answer.position))
+    if _switch(asked, "line"):
+        if (answer.remoteness or 0) > MOST_LINE_PLIES:
+            raise HTTPException(422, f"the line is longer than {MOST_LINE_PLIES:,} plies")
+        result["line"] = await run_in_threadpool(database.line, answer.position)
+    return result
+
+
+async def _view(database: Database, asked: dict[str, str]) -> dict[str, Any]:
+    """`query`'s object, and what the page needs to follow a game."""
+    if "position" not in asked:
+        asked["position"] = opening(database, random.Random())
+    result, game = await _query(database, asked), database.game
+    with blaming_the_game():
+        position = text.parse_position(game, result["position"])
+        moves = {text.move_text(game, position, m): m for m in text.legal_moves(game, position)}
+        for item in result["moves"]:
+            move = moves[item["move"]]
+            points = int(game.points(position, move)) if game.points else 0
+            item["again"] = keeps_turn(game, position, move)
+            item["points"] = exact_margin(points, game.decimals)
+        return result | {"diagram": text.diagram(game, position)}
+
+
+async def _about(database: Database, asked: dict[str, str]) -> dict[str, Any]:
+    loaded = database._loaded
+    return database.info() | {
+        "file": database.path.name,
+        "built_in": loaded.name if loaded.built_in else None,
+        "rules": loaded.rules,
+        "parameters": {key: value_text(value) for key, value in loaded.parameters.items()},
+    }
+
+
+class _Counts:
+    """Counting what the start reaches can be slow, so each count is made once, on a thread."""
+
+    def __init__(self) -> None:
+        self._made: dict[tuple[Database, str, bool], bytes] = {}
+        self._one_at_a_time = asyncio.Lock()
+
+    async def get(self, database: Database, asked: dict[str, str]) -> bytes:
+        scopes = ("reachable", "all") if database.info()["start"] else ("all",)
+        scope, unique = asked.get("scope", scopes[0]), _switch(asked, "unique")
+        if scope not in scopes:
+            raise HTTPException(400, f"scope must be {' or '.join(scopes)}, not {quoted(scope)}")
+        key = database, scope, unique
+        if key not in self._made:
+            async with asyncio.Lock() if scope == "all" else self._one_at_a_time:
+                if key not in self._made:
+                    self._made[key] = await run_in_threadpool(_count, *key)
+        return self._made[key]
+
+
+def _count(database: Database, scope: str, unique: bool) -> bytes:
+    return "".join(json_pieces(database.stats(scope, unique=unique))).encode()
+
+
+def _listed(name: str, database: Database) -> dict[str, Any]:
+    info = database.info()
+    return {"name": name, "game": info["game"], "start": info["start"] or None}
+
+
+def _parameters(request: Request, known: tuple[str, ...]) -> dict[str, str]:
+    asked: dict[str, str] = {}
+    for name, value in request.query_params.multi_items():
+        if name not in known:
+            raise HTTPException(
+                400, f"there is no parameter {quoted(name)}. {suggest(name, known)}"
+            )
+        if name in asked:
+            raise HTTPException(400, f"the parameter {quoted(name)} is given twice")
+        asked[name] = value
+    return asked
+
+
+def _switch(asked: dict[str, str], name: str) -> bool:
+    if (word := asked.get(name, "false").lower()) not in _SWITCH:
+        raise HTTPException(400, f"{name} must be true or false, not {quoted(word)}")
+    return _SWITCH[word]
+
+
+def _fixed(path: str, body: bytes, media_type: str) -> Route:
+    async def endpoint(request: Request) -> Response:
+        return Response(body, media_type=media_type)
+
+    return Route(path, endpoint)
+
+
+def _json(value: Any, status: int = 200) -> Response:
+    body = value if isinstance(value, bytes) else to_json(value)
+    return Response(body, status, media_type="application/json")
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    unrouted = error.detail == "Not Found"
+    cause = f"there is no route {quoted(request.scope['path'])}" if unrouted else error.detail
+    return _json({"error": cause}, error.status_code)
