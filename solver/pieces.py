@@ -89,37 +89,44 @@ def save_counts(
 
 def _counts(store: Store, segment: Segment, records: Array, symmetric: bool) -> Iterator[Array]:
     """The columns of the table of counts. An image counts in the segment that it lies in."""
-    if store.table.width > 2 or (symmetric and len(store.table.hashes)):
-        for start in range(0, len(records), _STEP):
-            yield _sorted_counts(store, segment, records, start, symmetric)
-        return
-    unique = everything = _tally(records)
-    if symmetric:
-        raw = _tally(store.raw(segment.first, segment.last))
-        held = np.flatnonzero(raw)
-        everything = np.zeros_like(unique)
-        everything[store.decoded(held)] = raw[held]
-    held = np.flatnonzero(everything)
-    yield np.array([np.full(len(held), segment.tier), held, everything[held], unique[held]])
 
+    def columns(held: Array, positions: Array, unique: Array) -> Array:
+        return np.array([np.full(len(held), segment.tier), held, positions, unique], np.int64)
 
-def _tally(items: Array) -> Array:
-    counts = np.zeros((4, 1 << 8 * items.itemsize), np.int64)
-    general()(packing.tally)(items.view(np.uint8), items.itemsize, counts)
-    total = np.zeros(1 << 16, np.int64)
-    total[1 : counts.shape[1]] = counts[:, 1:].sum(axis=0)
-    return total
-
-
-def _sorted_counts(
-    store: Store, segment: Segment, records: Array, start: int, symmetric: bool
-) -> Array:
-    part, first = records[start : start + _STEP], segment.first + start
-    held, where = np.unique(store.decoded(store.raw(first, first + len(part))), return_inverse=True)
-    weights = np.ones(len(part), np.int64)
     if symmetric and len(store.table.hashes):
-        # Its own flag, or a pass that fails and starts again would stop this background task too.
-        table = store.table._replace(stop=np.zeros(1, np.uint8))
-        store.pool.call(store.program(packing.weigh), table, first, weights)
-    sums = [np.bincount(where, column, len(held)) for column in (weights, part != 0)]
-    return np.array([np.full(len(held), segment.tier), held, *sums], np.int64)[:, held != 0]
+        for weight, alike in _by_weight(store, segment, records):
+            yield from (columns(held, weight * n, n) for held, n in _histogram(alike))
+        return
+    for held, n in _histogram(records):
+        yield columns(held, 0 * n if symmetric else n, n)
+    if symmetric:
+        for held, n in _histogram(store.raw(segment.first, segment.last)):
+            yield columns(store.decoded(held), n, 0 * n)
+
+
+def _by_weight(store: Store, segment: Segment, records: Array) -> Iterator[tuple[int, Array]]:
+    """Discovered records, grouped by how many positions each stands for."""
+    # Its own flag, or a pass that fails and starts again would stop this background task too.
+    table = store.table._replace(stop=np.zeros(1, np.uint8))
+    for start in range(0, len(records), 4 * _STEP):
+        part = records[start : start + 4 * _STEP]
+        weights = np.empty(len(part), np.int64)
+        store.pool.call(store.program(packing.weigh), table, segment.first + start, weights)
+        for weight in np.flatnonzero(np.bincount(weights)):
+            yield int(weight), part[weights == weight]
+
+
+def _histogram(items: Array) -> Iterator[tuple[Array, Array]]:
+    """The values but 0, and how often each occurs, some at a time."""
+    if items.itemsize <= 2:
+        counts = np.zeros((4, 1 << 8 * items.itemsize), np.int32)
+        general()(packing.tally)(items.view(np.uint8), items.itemsize, counts)
+        total = counts.sum(axis=0)
+        held = np.flatnonzero(total[1:]) + 1
+        yield held, total[held]
+        return
+    ordered = np.sort(items)
+    for start in range(ordered.searchsorted(ordered.dtype.type(1)), len(ordered), _STEP):
+        part = ordered[start : start + _STEP]
+        firsts = np.flatnonzero(np.append(True, part[1:] != part[:-1]))
+        yield part[firsts], np.diff(firsts, append=len(part))

@@ -89,8 +89,8 @@ class Pool:
         return self._executor.submit(task, item)
 
     def result(self, future: Future[Result]) -> Result:
-        while not future.done():
-            wait([future], _TICK_SECONDS)
+        self.tick()
+        while not future.done() and not wait([future], _TICK_SECONDS).done:
             self.tick()
         return future.result()
 

@@ -45,8 +45,9 @@ class Request:
         loaded = load(game)
         with blaming_the_game():
             job = Job(loaded, None if start is None else parse_position(loaded.game, start))
-            limit = loaded.game.size or HASH_LIMIT
-            if start is not None and not 0 <= loaded.game.hash(job.start) < limit:
+            # A game that is too large to hash says so here, before any work.
+            number = 0 if job.start is None else loaded.game.hash(job.start)
+            if start is not None and not 0 <= number < (loaded.game.size or HASH_LIMIT):
                 raise IllegalPositionError(
                     f"illegal position {quoted(start)}: it is outside {loaded.spec}"
                 )

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from strongsolve.db.layout import Segment
+from strongsolve.db.layout import SEGMENT_SLOTS, Segment
 from strongsolve.kit.game import HASH_LIMIT, Game
 from strongsolve.solver.compiler.program import Program, general
 from strongsolve.solver.kernels import forward, packing
@@ -43,6 +43,11 @@ def bare_table(game: Game, stop: Array) -> Table:
 def index_buckets(slots: int) -> int:
     """The size of the hash table for some discovered hashes: at most two thirds full."""
     return 1 << (3 * slots // 2).bit_length()
+
+
+def _packing_bytes(slots: int, width: int) -> int:
+    """What packing wide records takes of each thread, beyond its allowance in the budget."""
+    return min(slots, SEGMENT_SLOTS) * max(3 * width - 6, 0)
 
 
 def _record_pages(slots: int, width: int) -> Pages:
@@ -193,6 +198,7 @@ class Store:
     def _spare(self, width: int) -> int:
         bitmaps = self.tiers.size(self._readers) + self.table.last - self.table.first
         used = self._fixed_bytes + self.tiers.size(self._resident) * width + bitmaps // 8
+        used += self.budget.threads * _packing_bytes(self.tiers.slots, width)
         return self.budget.room - used
 
     def _index(self, hashes: Array) -> None:

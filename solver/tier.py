@@ -57,7 +57,7 @@ class TierSolver:
             if cursor.stage <= Stage.SEED:
                 self._cursor = max(self._cursor, Cursor(Stage.SEED))
                 self._settle(
-                    settle.SEED if self._store.tiers.children(self._part.tier) else settle.SEED_ENDS
+                    settle.SEED if len(self._store.tiers.tiers) > 1 else settle.SEED_ENDS
                 )
             if not self._has_parents:
                 self._graph = self._link()
@@ -98,8 +98,9 @@ class TierSolver:
                 depth = max(1, min(3 * size + 2, spare))
 
             def run(block: tuple[int, int]) -> None:
-                path = Pages(depth, np.int64, huge=False).array
-                self._pool.call(kernel, self._store.table, path, *block, mode, every_slot)
+                if every_slot or self._store.members.words(*block).any():
+                    path = Pages(depth, np.int64, huge=False).array
+                    self._pool.call(kernel, self._store.table, path, *block, mode, every_slot)
 
             blocks = self._pool.blocks(self._first, self._last)
             for block, _ in zip(blocks, self._pool.map(run, blocks), strict=True):

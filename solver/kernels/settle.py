@@ -20,7 +20,7 @@ from strongsolve.solver.kernels.table import Table, inside, read
 FLAT = 0  # there is none
 DESCEND = 1  # settle it first, which solves a tier that has no cycle
 SEED = 2  # leave it to the retrograde passes, and record what the other children offer
-SEED_ENDS = 3  # the same, in a tier that leads to no other
+SEED_ENDS = 3  # the same, where there is no other tier for a move to lead to
 
 
 def settle(
