@@ -1,4 +1,4 @@
-"""The flags that say which positions the commands for papers count."""
+"""Which positions the commands for papers count: the flags that choose, and the words that say."""
 
 import argparse
 
@@ -20,3 +20,10 @@ def add_scope(parser: argparse.ArgumentParser) -> None:
 
 def add_unique(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--unique", action="store_true", help="merge symmetric positions")
+
+
+def convention(scope: str, unique: bool) -> str:
+    """What was counted, and whose values are given."""
+    counted = "all stored positions" if scope == "all" else "positions reachable from the start"
+    merging = "merged" if unique else "counted apart"
+    return f"{counted}; symmetric positions {merging}; values for the side to move"

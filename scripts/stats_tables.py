@@ -8,6 +8,7 @@ import numpy as np
 from strongsolve.db import records
 from strongsolve.db.answers import Answer, MoveAnswer
 from strongsolve.db.stats import VALUES, Numbers, Stats
+from strongsolve.scripts.counting import convention
 from strongsolve.scripts.output import query_object, to_json, worth_object
 from strongsolve.scripts.tables import Cell, Code, Row, Table
 
@@ -55,16 +56,9 @@ def by_remoteness(stats: Stats) -> Series:
     return Series(max(greatest) + 1, part)
 
 
-def counted(stats: Stats) -> str:
-    """What the statistics count, and whose values they give."""
-    scope = "all stored positions" if stats.scope == "all" else "positions reachable from the start"
-    merging = "merged" if stats.unique else "counted apart"
-    return f"{scope}; symmetric positions {merging}; values for the side to move"
-
-
 def tables_of(stats: Stats) -> list[Table]:
     """The tables that the game and the scope have."""
-    base, kind, total = counted(stats), stats.by_record.kind, stats.positions
+    base, kind, total = convention(stats.scope, stats.unique), stats.by_record.kind, stats.positions
     plies = "" if kind == "scoring" else "; remoteness in plies"
     worth = ["value", "margin" if kind == "scoring" else "remoteness"]
     values = [(name, count, 100 * count / total) for name, count in stats.values.items()]
@@ -186,7 +180,7 @@ def _margins(stats: Stats) -> list[Row]:
     return [(f"{part[0][0]} to {part[-1][0]}", sum(n for _, n in part)) for part in parts]
 
 
-def _series_table(key: str, convention: str, series: Series, names: Sequence[str]) -> Table:
+def _series_table(key: str, counted: str, series: Series, names: Sequence[str]) -> Table:
     width, sums = series.binned(MOST_ROWS)
     rows: list[Row] = [
         (n if width == 1 else f"{n * width:,} to {min((n + 1) * width, series.length) - 1:,}", *row)
@@ -195,7 +189,7 @@ def _series_table(key: str, convention: str, series: Series, names: Sequence[str
     return Table(
         "plies" if key == "ply" else key,
         f"Values by {key}",
-        convention,
+        counted,
         [key, *names, "total"],
         rows,
         lambda: _rows(series.parts(), len(names)),

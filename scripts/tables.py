@@ -99,10 +99,10 @@ def as_html(table: Table) -> str:
     sides = [' class="number"' if numeric else "" for numeric in _numeric(table)]
 
     def line(row: Row, tag: str) -> str:
-        cells = zip(sides, map(_html_cell, row), strict=True)
+        cells = zip(sides, map(html_cell, row), strict=True)
         return "<tr>" + "".join(f"<{tag}{side}>{cell}</{tag}>" for side, cell in cells) + "</tr>"
 
-    caption = f"<b>{table.title}</b> ({_html_cell(table.convention)})"
+    caption = f"<b>{table.title}</b> ({html_cell(table.convention)})"
     head, body = line(table.columns, "th"), "\n".join(line(row, "td") for row in table.rows)
     return f"<table><caption>{caption}</caption>\n<thead>{head}</thead>\n{body}\n</table>"
 
@@ -176,6 +176,6 @@ def _latex_cell(cell: Cell) -> str:
     return rf"\parbox[t]{{0.5\linewidth}}{{\raggedright {text}\strut}}" if len(shown) > 44 else text
 
 
-def _html_cell(cell: Cell) -> str:
+def html_cell(cell: Cell) -> str:
     text = html.escape(_shown(cell))
     return f"<code>{text}</code>" if isinstance(cell, Code) else text

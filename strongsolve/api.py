@@ -7,7 +7,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from strongsolve.db import identity, stats
 from strongsolve.db.answers import Answer, Answers, MoveAnswer
+from strongsolve.db.criteria import Criteria
+from strongsolve.db.difference import Difference
+from strongsolve.db.drafts import output_path
 from strongsolve.db.header import FORMAT
 from strongsolve.db.identity import GameSource
 from strongsolve.db.lookup import Lookup
@@ -25,7 +28,7 @@ from strongsolve.games._catalogue import is_file_name
 from strongsolve.games._files import blaming_the_game
 from strongsolve.games._spec import split_spec
 from strongsolve.kit.errors import DatabaseError, quoted, suggest
-from strongsolve.kit.game import Game, Position
+from strongsolve.kit.game import Game, Position, Value
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
@@ -133,6 +136,79 @@ class Database:
             return result
         with blaming_the_game():
             return stats.with_examples(self._lookup, result, longest)
+
+    def find(
+        self,
+        value: Value | str | None = None,
+        remoteness: int | None = None,
+        *,
+        longest: bool = False,
+        only_move: bool = False,
+        zugzwang: bool = False,
+        unique: bool = False,
+        limit: int | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        threads: int | None = None,
+        memory: str | int | None = None,
+        progress: _Progress | None = None,
+    ) -> Iterator[Answer]:
+        """The positions that meet every condition given, as they are found.
+
+        `longest` keeps the greatest remoteness or margin (of wins, unless `value` is given),
+        `only_move` those where one move keeps the value, and `zugzwang` those where a pass would
+        be better. `limit` takes the first few, and `sample` a few at random, by `seed`.
+        """
+        from strongsolve.solver.analysis.find import find
+
+        criteria = Criteria(
+            value, remoteness, longest, only_move, zugzwang, unique, limit, sample, seed
+        )
+        criteria.check(self.game)
+
+        def found() -> Iterator[Answer]:
+            with self._working(threads, memory, progress) as space:
+                yield from find(space, criteria)
+
+        return found()
+
+    def diff(
+        self,
+        other: "Database",
+        *,
+        unique: bool = False,
+        threads: int | None = None,
+        memory: str | int | None = None,
+        progress: _Progress | None = None,
+    ) -> Difference:
+        """How values change from this game to a variant, on the positions that both hold."""
+        from strongsolve.solver.analysis.diff import diff
+
+        with (
+            other._working(threads, memory, progress) as second,
+            self._working(threads, memory, progress) as first,
+        ):
+            return diff(first, second, unique)
+
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        unique: bool = False,
+        integers: bool = False,
+        threads: int | None = None,
+        memory: str | int | None = None,
+        progress: _Progress | None = None,
+    ) -> int:
+        """Write every position and its value to a `.csv` or `.parquet` file. Returns how many.
+
+        With `integers`, a position is the game's own integers rather than its text.
+        """
+        from strongsolve.solver.analysis.export import export
+
+        output = output_path(path, (".csv", ".parquet"))
+        with self._working(threads, memory, progress) as space:
+            return export(space, output, unique, integers)
 
     def verify(
         self,

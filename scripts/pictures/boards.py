@@ -1,0 +1,196 @@
+"""Positions as diagrams: the opening moves on the board, and a line of best play."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Rectangle
+
+from strongsolve.api import Database
+from strongsolve.db.answers import Answer, MoveAnswer
+from strongsolve.db.cells import printable
+from strongsolve.games._files import blaming_the_game
+from strongsolve.kit import text
+from strongsolve.scripts.pictures import style
+from strongsolve.scripts.pictures.style import COLUMN_INCHES, INK, LOOKS, painted, short_worth
+
+MOST_PANELS = 24
+_MOST_PLIES = 400  # a longer line is shown only as it begins
+_BOARD = re.compile(r"([A-Za-z.#]+(?:/[A-Za-z.#]+)+)(?: (.*))?")
+_LETTER_WIDTH = 0.62  # of a fixed-width letter, as a share of the font size
+
+Cell = tuple[int, int]  # a row, from the top, and a column
+
+
+class _Drawing(NamedTuple):
+    lines: list[str]
+    on_grid: bool
+    note: str = ""  # what follows a board in its text, such as the side to move
+
+
+class _Panel(NamedTuple):
+    title: str
+    worth: Answer | MoveAnswer
+    drawing: _Drawing
+    marked: list[Cell]
+
+
+def board_rows(position: str) -> tuple[list[str], str] | None:
+    """The rows of a position that is written as a board, and the text after them."""
+    board = _BOARD.fullmatch(position)
+    rows = board[1].split("/") if board else []
+    if not board or len({len(row) for row in rows}) > 1 or len(rows[0]) > 26:
+        return None
+    return rows, board[2] or ""
+
+
+def opening_figure(database: Database, moves: list[MoveAnswer]) -> tuple[Figure, str]:
+    """The figure and its caption. Moves that each have a cell of their own share one board."""
+    start = _drawing(database, database.probe().position)
+    panels = [_panel(database, move.move, move, start) for move in moves]
+    title = f"value for the player who moves, and {style.number_meaning(moves[0])}"
+    cells = _cells_of(start, moves, panels)
+    if cells is None:
+        some = f" (the best {MOST_PANELS} of {len(moves):,})" if len(moves) > MOST_PANELS else ""
+        return _panels(panels[:MOST_PANELS], title), f"The position after each opening move{some}"
+    height, width = len(start.lines), len(start.lines[0])
+    side = min(0.6, 2.8 / max(width, height))
+    figure = Figure((COLUMN_INCHES, side * height + 0.8), layout="constrained")
+    axes = figure.subplots()
+    for (row, column), move in cells.items():
+        look, label = LOOKS[str(move.value)], short_worth(move)
+        axes.add_patch(Rectangle((column, row), 1, 1, **painted(str(move.value), False)))
+        size = min(10, 60 * side / _LETTER_WIDTH / (len(label) + 1))
+        axes.text(
+            column + 0.5, row + 0.5, label, ha="center", va="center", color=look.ink, size=size
+        )
+    _draw_grid(axes, start.lines, 72 * side)
+    numbered = all(move.move == str(column + 1) for (_, column), move in cells.items())
+    names = [str(n + 1) if numbered else chr(ord("a") + n) for n in range(width)]
+    axes.set_xticks(np.arange(width) + 0.5, names)
+    axes.set_yticks(np.arange(height) + 0.5, [str(height - n) for n in range(height)])
+    style.add_legend(figure, (str(move.value) for move in moves), title, hatched=False)
+    return figure, "Each opening move, in the cell that it fills"
+
+
+def line_figure(database: Database, first: Answer) -> tuple[Figure, str]:
+    """Best play from a position, and a caption that says how much of it is shown."""
+    answers, names = [first], ["0."]
+    while len(answers) <= _MOST_PLIES and (moves := database.moves(answers[-1].position)):
+        names.append(f"{len(answers)}. {moves[0].move}")
+        answers.append(database.probe(moves[0].position))
+    plies, shown, caption = len(answers) - 1, list(range(len(answers))), "move by move"
+    if plies == _MOST_PLIES:
+        shown, caption = shown[:MOST_PANELS], f"for its first {MOST_PANELS - 1} plies"
+    elif plies >= MOST_PANELS:
+        step = -(-plies // (MOST_PANELS - 1))
+        shown, caption = [*range(0, plies, step), plies], f"every {step} plies"
+    panels = [
+        _panel(database, names[n], answers[n], _drawing(database, answers[max(n - 1, 0)].position))
+        for n in shown
+    ]
+    title = f"value for the side to move, and {style.number_meaning(first)}"
+    return _panels(panels, title), caption
+
+
+def _drawing(database: Database, position: str) -> _Drawing:
+    game, board = database.game, board_rows(position)
+    with blaming_the_game():
+        lines = text.diagram(game, text.parse_position(game, position)).splitlines()
+    if board:
+        # A game's own diagram may slant its rows, as Hex does. A square grid would then mislead.
+        ends = {len(line.rstrip()) for line in lines if len(line.split()) >= len(board[0][0])}
+        if not game.diagram or len(ends) < max(len(board[0]), 2):
+            return _Drawing(board[0], True, board[1])
+    return _Drawing([style.clipped(printable(line), 44) for line in lines[:24]] or [""], False)
+
+
+def _panel(database: Database, title: str, worth: Answer | MoveAnswer, before: _Drawing) -> _Panel:
+    after = _drawing(database, worth.position)
+    changed = [
+        (row, column)
+        for row, (old, new) in enumerate(zip(before.lines, after.lines, strict=False))
+        for column, (was, now) in enumerate(zip(old, new, strict=False))
+        if was != now and after.on_grid
+    ]
+    return _Panel(title, worth, after, changed)
+
+
+def _cells_of(
+    start: _Drawing, moves: list[MoveAnswer], panels: list[_Panel]
+) -> dict[Cell, MoveAnswer] | None:
+    cells: dict[Cell, MoveAnswer] = {}
+    for move, panel in zip(moves, panels, strict=True):
+        if not start.on_grid:
+            return None
+        filled = [(r, c) for r, c in panel.marked if start.lines[r][c : c + 1] == "."]
+        emptied = any(panel.drawing.lines[r][c] == "." for r, c in panel.marked)
+        if len(filled) != 1 or emptied:
+            return None
+        if short_worth(cells.setdefault(filled[0], move)) != short_worth(move):
+            return None
+    return cells
+
+
+def _panels(panels: list[_Panel], legend: str) -> Figure:
+    tall = max(len(panel.drawing.lines) for panel in panels)
+    wide = max(len(line) for panel in panels for line in panel.drawing.lines) or 1
+    on_grid = panels[0].drawing.on_grid
+    unit = (0.17, 0.17) if on_grid else (6.5 * _LETTER_WIDTH / 72, 6.5 * 1.25 / 72)
+    columns = min(max(int(COLUMN_INCHES / (wide * unit[0] + 0.15)), 1), 4)
+    rows, across = -(-len(panels) // columns), COLUMN_INCHES / columns
+    if rows * (tall * unit[1] + 0.42) > 8:
+        columns, rows = (
+            2 * columns,
+            -(-rows // 2),
+        )  # too tall for a column: it takes the page's width
+    pitch = tall * unit[1] + 0.42
+    size = (across * columns, rows * pitch + 0.45)
+    figure = Figure(size)
+    whole = figure.add_axes((0, 0, 1, 1), xlim=(0, size[0]), ylim=(size[1], 0))
+    whole.set_axis_off()
+    for n, (title, worth, drawing, marked) in enumerate(panels):
+        x, y = (n % columns + 0.5) * across, n // columns * pitch + 0.18
+        words = {"ha": "center", "size": 6.5}
+        whole.text(x, y - 0.04, style.clipped(printable(title), int(across * 17)), words)
+        width, height = min(wide * unit[0], across - 0.1), tall * unit[1]
+        if drawing.on_grid:
+            box = (x - width / 2, y, width, height)
+            axes = whole.inset_axes(box, transform=whole.transData, xticks=[], yticks=[])
+            for row, column in marked:
+                axes.add_patch(Rectangle((column, row), 1, 1, facecolor="#d4d4d4"))
+            _draw_grid(axes, drawing.lines, 72 * width / wide)
+        else:
+            lines = "\n".join(drawing.lines)
+            whole.text(x, y, lines, words, va="top", ma="left", family="monospace")
+        note = f"{style.clipped(printable(drawing.note), 10)}: " if drawing.note else ""
+        label = short_worth(worth) if isinstance(worth, MoveAnswer) else note + short_worth(worth)
+        tag = {"boxstyle": "round,pad=0.2", **painted(str(worth.value), False)}
+        ink = LOOKS[str(worth.value)].ink
+        whole.text(x, y + height + 0.05, label, words, va="top", color=ink, bbox=tag)
+    style.add_legend(figure, (str(panel.worth.value) for panel in panels), legend, hatched=False)
+    return figure
+
+
+def _draw_grid(axes: Axes, rows: list[str], points: float) -> None:
+    """`points` is about the side of a cell."""
+    height, width = len(rows), len(rows[0])
+    axes.set(xlim=(0, width), ylim=(height, 0), aspect="equal")
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    axes.hlines(range(height + 1), 0, width, INK, linewidth=0.5, clip_on=False)
+    axes.vlines(range(width + 1), 0, height, INK, linewidth=0.5, clip_on=False)
+    stroke = points / 11
+    for row, column in np.ndindex(height, width):
+        mark, x, y = rows[row][column], column + 0.5, row + 0.5
+        if mark == "X":
+            for slope in (0.25, -0.25):
+                axes.plot([x - 0.25, x + 0.25], [y - slope, y + slope], color=INK, lw=stroke)
+        elif mark == "O":
+            axes.add_patch(Circle((x, y), 0.28, fill=False, color=INK, lw=stroke))
+        elif mark == "#":
+            axes.add_patch(Rectangle((x - 0.36, y - 0.36), 0.72, 0.72, facecolor="#555555"))
+        elif mark != ".":
+            axes.text(x, y, mark, ha="center", va="center_baseline", size=0.7 * points)

@@ -1,0 +1,122 @@
+"""A database's positions in batches, in the order of their slots, and records for many hashes."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from strongsolve.db.layout import SEGMENT_SLOTS
+from strongsolve.kit.game import Position, example_position
+from strongsolve.solver.analysis import listing_kernels
+from strongsolve.solver.analysis.listing_kernels import GIVEN, TAKEN
+from strongsolve.solver.analysis.workspace import Workspace
+from strongsolve.solver.compiler.program import CompileError
+from strongsolve.solver.kernels.machine import Array
+from strongsolve.solver.store import bare_table
+
+STEP = 1 << 16  # positions in a batch
+_MOST_CACHED_SEGMENTS = 64
+
+
+class Batch(NamedTuple):
+    """Positions of one tier. An image has the slot of its canonical position."""
+
+    tier: int
+    slots: Array
+    hashes: Array
+    held: Array
+
+    def only(self, chosen: Array) -> "Batch":
+        return Batch(self.tier, self.slots[chosen], self.hashes[chosen], self.held[chosen])
+
+
+def canonical(
+    space: Workspace, stage: str, wanted: Callable[[Array], Array] | None = None
+) -> Iterator[Batch]:
+    """The positions that the file holds, or those whose records are `wanted`."""
+    reader, hashes = space.reader, space.hashes
+    tiers: set[int] = set()
+    for rows in reader.counts():
+        tiers.update(np.unique(rows[wanted(rows[:, 1]) if wanted else slice(None), 0]).tolist())
+    for segment in (segment for tier in sorted(tiers) for segment in reader.segments(tier)):
+        stored = reader.records(segment)
+        for first in range(0, len(stored), STEP):
+            done = (segment.first + first) / reader.header.slots
+            # The first batches wait for the compiler, and say nothing of the time left.
+            space.progress(stage, done if done > 0.01 else None)
+            places = first + np.flatnonzero(stored[first : first + STEP])
+            slots, held = segment.first + places, stored[places].astype(np.int64)
+            batch = Batch(segment.tier, slots, slots if hashes is None else hashes[slots], held)
+            batch = batch.only(wanted(held)) if wanted else batch
+            if len(batch.slots):
+                yield batch
+
+
+def with_images(space: Workspace, batches: Iterator[Batch], unique: bool) -> Iterator[Batch]:
+    """Each position followed by its symmetric images, unless they are to be merged."""
+    if unique or not space.game.symmetries:
+        yield from batches
+        return
+    table, room = bare_table(space.game, space.pool.stop), STEP
+    for batch in batches:
+        kernel, sizes = space.program(listing_kernels.spread), np.zeros_like(batch.hashes)
+        cursor = np.zeros(2, np.int64)
+        while (first := int(cursor[TAKEN])) < len(sizes):
+            images, cursor[GIVEN] = np.empty(room, np.int64), 0
+            space.pool.call(kernel, table, batch.hashes, cursor, images, sizes)
+            sources = np.repeat(np.arange(first, cursor[TAKEN]), sizes[first : cursor[TAKEN]])
+            if len(sources):
+                yield batch.only(sources)._replace(hashes=images[: len(sources)])
+            else:
+                room *= 2
+
+
+class Unhasher:
+    """Turns hashes into positions, as rows of integers."""
+
+    def __init__(self, space: Workspace) -> None:
+        self._space, self._table = space, bare_table(space.game, space.pool.stop)
+        self._model, self._compiles = example_position(space.game), True
+        self.width = len(self._model) if isinstance(self._model, tuple) else 1
+
+    def rows(self, hashes: Array) -> Array:
+        space, rows = self._space, np.empty((len(hashes), self.width), np.int64)
+        kernel = space.program(listing_kernels.unhash_rows)
+        try:
+            if self._compiles:
+                space.pool.call(kernel, self._table, hashes, rows)
+                return rows
+        except CompileError:
+            self._compiles = False  # A tuple that mixes types of integer is no row to Numba.
+        return np.array([*map(space.game.unhash, hashes.tolist())], np.int64).reshape(rows.shape)
+
+    def positions(self, rows: Array) -> list[Position]:
+        if isinstance(self._model, tuple):
+            return list(map(tuple, rows.tolist()))
+        return list(rows[:, 0].tolist())
+
+
+class Finder:
+    """Records for canonical hashes, through as many whole segments as `room` bytes hold."""
+
+    def __init__(self, space: Workspace, room: int) -> None:
+        self._space, segments = space, space.reader.segments()
+        self._firsts = np.array([segment.first for segment in segments])
+        most = max(int(rows[:, 1].max()) for rows in space.reader.counts())
+        kept = room // (SEGMENT_SLOTS * np.min_scalar_type(most).itemsize)
+        cached = lru_cache(min(max(kept, 1), _MOST_CACHED_SEGMENTS))
+        self._segment = cached(lambda number: space.reader.records(segments[number]))
+
+    def records(self, keys: Array) -> Array:
+        """`ABSENT` for a key that is negative, or not in the file."""
+        slots, hashes, held = keys, self._space.hashes, np.zeros(len(keys), np.int64)
+        if hashes is not None:
+            slots = np.minimum(hashes.searchsorted(keys), len(hashes) - 1)
+            slots[hashes[slots] != keys] = -1
+        numbers = self._firsts.searchsorted(slots, "right")  # 0 for a slot that there is not
+        numbers[slots >= self._space.reader.header.slots] = 0
+        for number in np.flatnonzero(np.bincount(numbers)[1:]).tolist():
+            places = np.flatnonzero(numbers == number + 1)
+            held[places] = self._segment(number)[slots[places] - self._firsts[number]]
+        return held

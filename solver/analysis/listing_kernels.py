@@ -1,0 +1,95 @@
+"""The kernels that list positions, test them for `find`, and look for them in a variant."""
+
+from strongsolve.db.records import ABSENT, WIN, margin_of
+from strongsolve.solver.analysis.orbits import ORBIT, list_orbit
+from strongsolve.solver.kernels import rules
+from strongsolve.solver.kernels.judge import after_move
+from strongsolve.solver.kernels.machine import Array, as_int, from_row
+from strongsolve.solver.kernels.positions import (
+    CHILDREN,
+    GAINS,
+    keeps_turn,
+    least_hash,
+    list_children,
+    visit,
+    visit_hash,
+)
+from strongsolve.solver.kernels.signals import Fault
+from strongsolve.solver.kernels.table import Table, read
+
+TAKEN, GIVEN = range(2)  # the places in a cursor
+NO_KEY, DOUBTFUL = -1, -2
+
+
+def spread(
+    table: Table, scratch: Array, hashes: Array, cursor: Array, images: Array, sizes: Array
+) -> None:
+    """Put each hash's orbit in `images` and its size in `sizes`, until one does not fit."""
+    while cursor[TAKEN] < len(hashes):
+        number = as_int(hashes[cursor[TAKEN]])
+        size = list_orbit(table, scratch, visit_hash(table, scratch, number), number)
+        if cursor[GIVEN] + size > len(images):
+            return
+        for n in range(size):
+            images[cursor[GIVEN] + n] = scratch[ORBIT, n]
+        sizes[cursor[TAKEN]] = size
+        cursor[TAKEN] += 1
+        cursor[GIVEN] += size
+
+
+def unhash_rows(table: Table, scratch: Array, hashes: Array, rows: Array) -> None:
+    """Write each hash's position as a row of integers."""
+    for n in range(len(hashes)):
+        rows[n, :] = visit_hash(table, scratch, as_int(hashes[n]))
+
+
+def count_keeping_moves(table: Table, scratch: Array, slots: Array, counts: Array) -> None:
+    """How many of each position's moves keep its value."""
+    for row in range(len(slots)):
+        position, own = visit(table, scratch, as_int(slots[row])), read(table, as_int(slots[row]))
+        counts[row] = 0
+        if as_int(rules.primitive(position)):
+            continue
+        for n in range(list_children(table, scratch, position)):
+            child, again = read(table, as_int(scratch[CHILDREN, n])), keeps_turn(scratch, n)
+            if child == ABSENT:
+                raise Fault
+            if rules.SCORING:
+                margin = as_int(scratch[GAINS, n]) + margin_of(child) * (1 if again else -1)
+                same = _sign(margin) == _sign(margin_of(own))
+            elif rules.PUZZLE:
+                same = (child & 3 == WIN) == (own & 3 == WIN)
+            else:
+                same = after_move(child, again) & 3 == own & 3
+            counts[row] += 1 if same else 0
+
+
+def find_passes(table: Table, scratch: Array, hashes: Array, keys: Array, leads: Array) -> None:
+    """The canonical hash and the lead of each position after a pass, if it can pass."""
+    for n in range(len(hashes)):
+        position = visit_hash(table, scratch, as_int(hashes[n]))
+        keys[n] = NO_KEY
+        if as_int(rules.primitive(position)):
+            continue
+        passed = rules.pass_turn(position)
+        if rules.legal(passed):
+            number = as_int(rules.hash(passed))
+            if 0 <= number <= table.most_hash:
+                keys[n], leads[n] = least_hash(table, passed, number), rules.lead(passed)
+
+
+def find_rows(table: Table, scratch: Array, rows: Array, cursor: Array, keys: Array) -> None:
+    """The canonical hash of each row of a variant's integers, if they are a position here too."""
+    while cursor[TAKEN] < len(rows):
+        n = as_int(cursor[TAKEN])
+        position = from_row(rules.SHAPE, rows, n)
+        number = as_int(rules.hash(position)) if rules.legal(position) else NO_KEY
+        if number < 0 or number > table.most_hash:
+            keys[n] = NO_KEY
+        elif rules.unhash(number) == position:
+            keys[n] = least_hash(table, position, number)
+        cursor[TAKEN] += 1
+
+
+def _sign(margin: int) -> int:
+    return max(min(margin, 1), -1)
