@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from math import prod
 from typing import NoReturn
 
-from strongsolve.kit import Game, SpecError, Value, mixed_radix, parse_integers, replace, require_range
+from strongsolve.kit import (
+    Game,
+    SpecError,
+    Value,
+    mixed_radix,
+    parse_integers,
+    replace,
+    require_range,
+)
 
 Heaps = tuple[int, ...]
 

@@ -23,7 +23,7 @@ def draw(game: ShortGame, path: Path) -> None:
     values, taxes = ({corner[axis] for corner in left + right} for axis in (1, 0))
     if max(map(abs, values | taxes)) * max(x.denominator for x in values | taxes) > _LARGEST:
         raise StrongsolveError("this thermograph's numbers are too large or too fine to draw")
-    foot = float(max(temperature, 0))
+    foot = max(float(temperature), 0.0)
     top = 1.35 * foot or 1.0
     figure = Figure(figsize=(6, 4.5), layout="constrained")
     axes = figure.subplots()

@@ -9,7 +9,7 @@ Examples:
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from strongsolve.kit.errors import StrongsolveError
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, to_json
-from strongsolve.scripts.tables import Code, Row, Table, write_tables
+from strongsolve.scripts.tables import Cell, Code, Row, Table, write_tables
 from strongsolve.solver.theory.grundy import GrundyValues, grundy_values
 
 _SHOWN, _ROW = 1000, 20
@@ -74,7 +74,8 @@ def _text(found: GrundyValues) -> str:
 
 def _table(found: GrundyValues, form: str) -> Table:
     def rows() -> Iterator[Row]:
-        keys = map(Code, found.positions) if found.positions else range(len(found.values))
+        keys: Iterable[Cell] = map(Code, found.positions or ())
+        keys = keys if found.positions else range(len(found.values))
         return zip(keys, map(int, found.values), strict=True)
 
     if form != "csv" and len(found.values) > _MOST_SET_ROWS:

@@ -87,5 +87,9 @@ def _rests(forms: list[Form]) -> list[Form]:
 def _winning(summands: list[Summand], rests: list[Form], left: bool) -> Iterator[WinningMove]:
     for number, ((term, negated), rest) in enumerate(zip(summands, rests, strict=True), 1):
         # In a game that is subtracted, each side makes the other's moves.
-        for form, move, position in term.options(left != negated, rest if negated else negative(rest)):
-            yield WinningMove(number, from_form(negative(form) if negated else form), move, position)
+        for form, move, position in term.options(
+            left != negated, rest if negated else negative(rest)
+        ):
+            yield WinningMove(
+                number, from_form(negative(form) if negated else form), move, position
+            )

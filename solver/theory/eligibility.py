@@ -44,7 +44,9 @@ def odd_ending(name: str, game: Game, position: Position) -> Exception:
     """The error for a primitive position that is not a loss for the side to move."""
     value, shown = game.primitive(position), position_text(game, position)
     if value == Value.WIN:
-        return refusal(name, f"the side to move has won at {shown!r}, so the last move does not win")
+        return refusal(
+            name, f"the side to move has won at {shown!r}, so the last move does not win"
+        )
     if value in (Value.TIE, Value.DRAW):
         return refusal(name, f"it can end in a tie, as at {shown!r}, and the last move must win")
     return GameError(f"{name}: `primitive` must return a Value, not {value!r}, at {shown!r}")

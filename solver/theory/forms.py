@@ -163,6 +163,11 @@ def stars_between(left: Options, right: Options, x: Stop) -> tuple[Stars, Stars]
     spend(len(left) + len(right))
     below = outside(stars_around(option, x)[1] for option in right)
     above = outside(stars_around(option, x)[0] for option in left)
+    return settled(below, above)
+
+
+def settled(below: Stars, above: Stars) -> tuple[Stars, Stars]:
+    """The nimbers below and above a game, from those that the game's own moves leave open."""
     # A move inside x + *n reaches every smaller nimber, so the least one spoils the other set.
     least_below, least_above = below.least(), above.least()
     if least_below < least_above:

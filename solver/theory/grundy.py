@@ -76,7 +76,9 @@ def _from_rule(spec: str, game: HeapGame) -> GrundyValues:
     start = int(np.bitwise_xor.reduce([game.value(heap) for heap in game.heaps]))
     listed = largest <= allowed(MOST_HEAPS)
     if sequence is None:
-        return GrundyValues(spec, np.arange(largest + 1 if listed else _FIRST_HEAPS), start, largest)
+        return GrundyValues(
+            spec, np.arange(largest + 1 if listed else _FIRST_HEAPS), start, largest
+        )
     sequence.seek_period()
     preperiod, period = sequence.preperiod, sequence.period
     count = largest + 1 if listed else max((preperiod or 0) + (period or 0), _FIRST_HEAPS)

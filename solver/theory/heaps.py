@@ -62,13 +62,13 @@ class HeapGame:
             return
         period, preperiod = self.sequence.period, self.sequence.preperiod or 0
         for amount, smallers in self._ways(heap):
-            found = False
+            latest = preperiod  # after a whole period with no such move, there are no more
             for smaller in smallers:
                 value = others ^ self.value(smaller) ^ self.value(heap - amount - smaller)
                 if wanted.holds(value):
-                    found = True
+                    latest = max(latest, smaller)
                     yield amount, smaller, value
-                elif period and not found and smaller > preperiod + period:
+                elif period and smaller > latest + period:
                     break
 
     def _ways(self, heap: int) -> Iterator[tuple[int, range]]:

@@ -58,7 +58,7 @@ def solve_table(table: Payoffs) -> Solution:
         core = _cut(a, rows, columns), _cut(b, columns, rows)
         whole = (a, b) if len(a) + len(b) <= MOST_ENUMERATED else core
         degenerate = any(map(_degenerate, whole))
-        for x, y in _candidates(*core, degenerate):
+        for x, y in _candidates(*core):
             found.add(_checked(a, b, _spread(x, rows, len(a)), _spread(y, columns, len(b))))
     if zero_sum and not (small and any(found)):
         found.add(_checked(a, b, _maximin(a), _maximin(b)))
@@ -130,15 +130,14 @@ def _pure(a: Matrix, b: Matrix) -> Iterator[Equilibrium | None]:
             yield Equilibrium(x, y, (a[r][c], b[c][r]))
 
 
-def _candidates(a: Matrix, b: Matrix, degenerate: bool) -> list[tuple[Array, Array]]:
+def _candidates(a: Matrix, b: Matrix) -> list[tuple[Array, Array]]:
     game = nashpy.Game(_scaled(a), _scaled(b).T)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        found = list(game.support_enumeration(non_degenerate=True))
-        if degenerate:
-            # This finds some that supports of equal size miss, but Qhull may give up.
-            with suppress(RuntimeError, ValueError, IndexError):
-                found.extend(game.vertex_enumeration())
+        found = list(game.support_enumeration(non_degenerate=True, tol=_TOLERANCE))
+        # Each way loses some to rounding, or in a degenerate game. Qhull may also give up.
+        with suppress(RuntimeError, ValueError, IndexError):
+            found.extend(game.vertex_enumeration())
     return [(x, y) for x, y in found if np.isfinite(x).all() and np.isfinite(y).all()]
 
 

@@ -22,7 +22,7 @@ class Graph(NamedTuple):
 
     rows: Array  # a part's position
     kinds: Array  # PART, or the two nodes of a sum in 31 bits each
-    index: Array  # a hash table of nodes
+    buckets: Array  # a hash table of nodes
     starts: Array  # where each node's links start
     middles: Array
     links: Array
@@ -31,20 +31,20 @@ class Graph(NamedTuple):
 
 def _enter(graph: Graph, kind: int) -> int:
     """The node for the first free row, which becomes a new node unless it is known."""
-    rows, new, last = graph.rows, as_int(graph.counts[0]), len(graph.index) - 1
+    rows, new, last = graph.rows, as_int(graph.counts[0]), len(graph.buckets) - 1
     mixed = kind
     for column in range(rows.shape[1]):
         mixed = low_product(mixed ^ mixed >> 29 ^ as_int(rows[new, column]), 0x1E3779B97F4A7C15)
     at = mixed >> 32 & last
-    while graph.index[at]:
-        node = as_int(graph.index[at])
+    while graph.buckets[at]:
+        node = as_int(graph.buckets[at])
         same = graph.kinds[node] == kind
         for column in range(rows.shape[1]):
             same = same and rows[node, column] == rows[new, column]
         if same:
             return node
         at = at + 1 & last
-    graph.index[at], graph.kinds[new], graph.counts[0] = new, kind, new + 1
+    graph.buckets[at], graph.kinds[new], graph.counts[0] = new, kind, new + 1
     return new
 
 

@@ -21,7 +21,7 @@ from strongsolve.solver.theory.forms import ZERO, Form, nimber
 from strongsolve.solver.theory.limits import MOST_POSITIONS, allowed, past_limit
 from strongsolve.solver.theory.sums import add, negative
 
-PLAIN_NODES = 3000  # about as long as it takes to load a compiled kernel
+PLAIN_NODES = 12_000  # these take as long as loading a compiled kernel, or far less than compiling
 _BATCH = 50_000  # nodes between chances for Ctrl-C
 _SAMPLES = 50
 
@@ -39,20 +39,11 @@ class Explorer:
         self._binding, self._sides = Binding(self._game), 1 if game.impartial else 2
         self._shape = example_position(game)
         self._most = MOST_POSITIONS
-        room = min(allowed(MOST_POSITIONS), 1 << 30)
-        # Pages that are never written cost no memory.
-        self._graph = kernels.Graph(
-            rows=np.zeros((room + 1, np.size(self._shape)), np.int64),
-            kinds=np.zeros(room + 1, np.int64),
-            index=np.zeros(1 << (room * 3 // 2).bit_length(), np.int32),
-            starts=np.zeros(room + 2, np.int64),
-            middles=np.zeros(room + 1, np.int64),
-            links=np.zeros(room * kernels.LINKS_PER_NODE, np.int32),
-            counts=np.array([1, 0, 1]),
-        )
-        enter = self._binding.plain(kernels.enter_position)
-        self._roots = [enter(self._graph, position, room) for position in positions]
-        status = kernels.FULL if min(self._roots) < 0 else self._explore(room)
+        self._positions = positions
+        status = self._begin(PLAIN_NODES) or self._expand_plain(PLAIN_NODES)
+        if status == kernels.FULL:
+            room = min(allowed(MOST_POSITIONS), 1 << 30)
+            status = self._begin(room) or self._expand_compiled(room)
         if status != kernels.DONE:
             self._refuse(status)
 
@@ -71,11 +62,26 @@ class Explorer:
     def _position(self, node: int) -> Position:
         return from_row(self._shape, self._graph.rows, node)
 
-    def _explore(self, room: int) -> int:
-        graph, expand = self._graph, self._binding.plain(kernels.expand)
-        status = expand(graph, room, min(room, PLAIN_NODES), self._sides)
-        if status != kernels.FULL:
-            return status
+    def _begin(self, room: int) -> int:
+        """Start a graph of up to `room` nodes. Pages that are never written cost no memory."""
+        self._graph = kernels.Graph(
+            rows=np.zeros((room + 1, np.size(self._shape)), np.int64),
+            kinds=np.zeros(room + 1, np.int64),
+            buckets=np.zeros(1 << (room * 3 // 2).bit_length(), np.int32),
+            starts=np.zeros(room + 2, np.int64),
+            middles=np.zeros(room + 1, np.int64),
+            links=np.zeros(room * kernels.LINKS_PER_NODE, np.int32),
+            counts=np.array([1, 0, 1]),
+        )
+        enter = self._binding.plain(kernels.enter_position)
+        self._roots = [enter(self._graph, position, room) for position in self._positions]
+        return kernels.FULL if min(self._roots) < 0 else kernels.DONE
+
+    def _expand_plain(self, room: int) -> int:
+        return self._binding.plain(kernels.expand)(self._graph, room, room, self._sides)
+
+    def _expand_compiled(self, room: int) -> int:
+        graph = self._graph
         try:
             while graph.counts[2] < graph.counts[0]:
                 last = int(graph.counts[2]) + _BATCH
@@ -83,7 +89,7 @@ class Explorer:
                     return status
         except NotCompiled:
             self._most //= UNCOMPILED_SHARE
-            return expand(graph, room, room // UNCOMPILED_SHARE, self._sides)
+            return self._expand_plain(room // UNCOMPILED_SHARE)
         self._compare_with_plain(room)
         return kernels.DONE
 

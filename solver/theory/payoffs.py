@@ -12,9 +12,11 @@ from strongsolve.solver.theory.limits import TheoryError
 Matrix: TypeAlias = list[list[Fraction]]
 
 MOST_STRATEGIES = 50
-_NUMBER = r"[+-]?(?:[0-9]{1,30}/0*[1-9][0-9]{0,30}|(?:[0-9]{1,30}\.?|\.[0-9])[0-9]{0,30}(?:[eE][+-]?[0-9]{1,2})?)"
+_FRACTION = r"[0-9]{1,30}/0*[1-9][0-9]{0,30}"
+_DECIMAL = r"(?:[0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?"
+_NUMBER = rf"[+-]?(?:{_FRACTION}|{_DECIMAL})"
 _CELL = re.compile(rf"[(\[]?\s*({_NUMBER})\s*(?:[,;]\s*({_NUMBER})\s*)?[)\]]?")
-_BARE_PAIR = re.compile(rf'(?<![^,;\t ])\(\s*{_NUMBER}\s*,\s*{_NUMBER}\s*\)(?=\s*(?:[,;\t]|$))')
+_BARE_PAIR = re.compile(rf"(?<![^,;\t ])\(\s*{_NUMBER}\s*,\s*{_NUMBER}\s*\)(?=\s*(?:[,;\t]|$))")
 
 
 class Payoffs(NamedTuple):
@@ -70,7 +72,9 @@ def _table(path: str | Path) -> list[list[str]]:
     lines = [line for line in read_lines(path) if not line.lstrip().startswith("#")]
     lines = [_BARE_PAIR.sub(r'"\g<0>"', line) for line in lines if line.strip(',;\t "')]
     if len(lines) > 20 * MOST_STRATEGIES:
-        raise TheoryError(f"{path} is past the limit of {MOST_STRATEGIES} strategies for each player")
+        raise TheoryError(
+            f"{path} is past the limit of {MOST_STRATEGIES} strategies for each player"
+        )
     tables = [list(read_rows(path, lines, delimiter)) for delimiter in "\t;|, "]
     # A line that is not cut at all may still read as one pair.
     table = max(
@@ -119,7 +123,7 @@ def _column_names(path: str | Path, header: list[str], columns: list[int]) -> li
         return given
     if len(given) > 1:
         raise TheoryError(
-            f"{path} has {len(columns)} columns of payoffs under the names {quoted(', '.join(given))}"
+            f"{path} has {len(columns)} columns of payoffs, named {quoted(', '.join(given))}"
             '; in a file with commas, put quotes round each pair, as in "3,1"'
         )
     return [""] * len(columns)

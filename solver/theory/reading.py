@@ -233,7 +233,9 @@ class _Reader:
 
     def check_depth(self, token: _Token, depth: int) -> None:
         if depth > limits.MOST_NESTING:
-            raise self.error(token, f"this is nested past the limit of {limits.MOST_NESTING} levels")
+            raise self.error(
+                token, f"this is nested past the limit of {limits.MOST_NESTING} levels"
+            )
 
     def take(self) -> _Token:
         """Move on by one token, and return the one passed."""

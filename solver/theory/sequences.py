@@ -87,8 +87,10 @@ class Sequence:
             steps = PLAIN_STEPS if early else min(int(counts[1]) + _BATCH_STEPS, most)
             arguments = self._rule, self._values, counts, last, steps, *scratch
             try:
-                if self._binding.compiled(kernel, *arguments) if compiles and not early else (
-                    kernel(*arguments)
+                if (
+                    self._binding.compiled(kernel, *arguments)
+                    if compiles and not early
+                    else (kernel(*arguments))
                 ):
                     return False
             except NotCompiled:

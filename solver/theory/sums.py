@@ -1,14 +1,19 @@
 """Sums and negatives of canonical forms."""
 
 from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
 
 from strongsolve.solver.theory.canonical import canonical, from_canonical
 from strongsolve.solver.theory.forms import (
     ZERO,
     Form,
     LargeForm,
+    Stars,
     at_most,
+    nimber,
     outside,
+    settled,
     simple,
     stars_around,
 )
@@ -71,14 +76,40 @@ def _sum(g: Form, h: Form) -> Form:
 def _worth_trying(g: Form, h: Form) -> list[Form]:
     """Left's options in a large `h`, less those that gain no more than a move in `g` does."""
     assert h.number is not None
-    gains = [add(option, negative(g)) for option in g.left]
+    # The nimbers that no move in g is sure to gain.
+    unmatched = outside(_stars_around_sum(option, negative(g))[0] for option in g.left)
     if h.many_stars:
-        unmatched = outside(stars_around(gain, 0.0)[0] for gain in gains)
-        if not unmatched.inverted:
-            reached = (h.nim ^ gain for gain in unmatched.listed)
-            return [simple(h.number, 0, nim) for nim in reached if nim < h.nim]
-    return [
-        option
-        for option in h.left
-        if not any(at_most(add(option, negative(h)), gain) for gain in gains)
-    ]
+        if unmatched.inverted:
+            return list(h.left)
+        reached = (h.nim ^ gain for gain in unmatched.listed)
+        return [simple(h.number, 0, nim) for nim in reached if nim < h.nim]
+
+    def matched(gain: Form) -> bool:
+        if isinstance(gain, LargeForm):
+            return any(at_most(gain, nimber(n)) and not unmatched.holds(n) for n in range(4))
+        return any(at_most(add(g, gain), option) for option in g.left)
+
+    return [option for option in h.left if not matched(add(option, negative(h)))]
+
+
+@cache
+def _stars_around_sum(g: Form, h: Form) -> tuple[Stars, Stars]:
+    """`stars_around` g + h and 0, without that sum, whose own arithmetic would lead back here."""
+    if g.number is not None and h.number is not None:
+        return stars_around(add(g, h), 0.0)
+    for one, other in (g, h), (h, g):
+        if one.number is not None and not one.ups:
+            below, above = (
+                Stars(frozenset(nim ^ one.nim for nim in listed), inverted)
+                for listed, inverted in stars_around(other, -one.low)
+            )
+            return below, above
+    if g.low > -h.low or g.high < -h.high:
+        return stars_around(simple(Fraction(1 if g.low > -h.low else -1)), 0.0)
+    spend(4 * (len(g.left + g.right) + len(h.left + h.right)))
+    right = [(option, h) for option in g.right] + [(g, option) for option in h.right]
+    left = [(option, h) for option in g.left] + [(g, option) for option in h.left]
+    return settled(
+        outside([_stars_around_sum(*pair)[1] for pair in right]),
+        outside([_stars_around_sum(*pair)[0] for pair in left]),
+    )
