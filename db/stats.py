@@ -161,7 +161,7 @@ def held_records(reader: Reader) -> Numbers:
     """The different records in a file, in rising order."""
     held = np.concatenate([rows[:, 1].copy() for rows in reader.counts()])
     held.sort()
-    return held[np.concatenate([[True], held[1:] != held[:-1]])]
+    return np.asarray(held[np.concatenate([[True], held[1:] != held[:-1]])])
 
 
 def greatest_win(kind: Kind, held: Numbers) -> int | None:

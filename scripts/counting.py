@@ -8,7 +8,7 @@ def add_scope(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--scope",
         choices=("reachable", "all"),
-        help="what the start reaches (the default, if there is a start), or all that the file holds",
+        help="what the start reaches (the default), or all that the file holds",
     )
     add_unique(parser)
     parser.add_argument(

@@ -14,7 +14,7 @@ from strongsolve.db.stats import VALUES
 from strongsolve.scripts import counting, options
 from strongsolve.scripts.output import to_json, worth_object, worth_text
 from strongsolve.scripts.progress import showing_progress
-from strongsolve.scripts.tables import Code, Table, write_tables
+from strongsolve.scripts.tables import Code, Row, Table, write_tables
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +65,7 @@ def _tables(difference: Difference) -> list[Table]:
         ("retimed", difference.retimed, "only the remoteness or the margin differs"),
     ]
     counts = {(change.first, change.second): change.positions for change in difference.changes}
-    changes = [(old, *(counts.get((old, new), 0) for new in VALUES)) for old in VALUES]
+    changes: list[Row] = [(old, *(counts.get((old, new), 0) for new in VALUES)) for old in VALUES]
     examples = [
         (Code(first.position), worth_text(first), worth_text(second))
         for change in difference.changes

@@ -38,7 +38,8 @@ def run(args: argparse.Namespace) -> None:
             progress=progress,
         )
     if args.format == "json":
-        return sys.stdout.writelines(json_pieces(stats))
+        sys.stdout.writelines(json_pieces(stats))
+        return
     tables = tables_of(stats)
     chosen = [table for table in tables if args.table in (None, table.name)]
     if not chosen:

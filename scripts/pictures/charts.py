@@ -41,7 +41,7 @@ def margin_chart(stats: Stats) -> Figure:
     different, places = np.unique(bars, return_inverse=True)
     sums = np.bincount(places, counts)
     figure = Figure((COLUMN_INCHES, 2.4), layout="constrained")
-    axes, names = figure.subplots(), []
+    axes, names = figure.subplots(), list[str]()
     for name, sign in (("win", 1), ("lose", -1), ("tie", 0)):
         if (chosen := np.sign(different) == sign).any():
             axes.bar(different[chosen] * step, sums[chosen], 0.85 * step, **painted(name))

@@ -1,4 +1,4 @@
-"""GAMESMAN's recursive picture: a position's value on the rim, and its moves' in the rings within."""
+"""GAMESMAN's recursive picture: a position's value on the rim, and its moves' further in."""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -60,7 +60,7 @@ def radial_figure(tree: Tree) -> Figure:
                 )
         ring = [part for sector in ring for part in _split(sector)]
     for value, patches in wedges.items():
-        axes.add_collection(PatchCollection(patches, **style.painted(value) | {"linewidth": 0}))
+        axes.add_collection(PatchCollection(patches, **style.painted(value, linewidth=0)))
     axes.add_collection(
         PatchCollection(outlines, facecolor="none", edgecolor=style.INK, linewidth=0.3)
     )

@@ -59,11 +59,11 @@ def save(figure: Figure, file: Path | IO[bytes], form: str, dpi: int = 300) -> N
     figure.savefig(file, format=form, dpi=dpi, metadata=undated, facecolor="white")
 
 
-def painted(value: str, hatched: bool = True) -> dict[str, Any]:
+def painted(value: str, hatched: bool = True, **changes: Any) -> dict[str, Any]:
     """A patch's properties for a value."""
     look = LOOKS[value]
     hatch = look.hatch if hatched else ""
-    return {"facecolor": look.fill, "hatch": hatch, "edgecolor": INK, "linewidth": 0.4}
+    return {"facecolor": look.fill, "hatch": hatch, "edgecolor": INK, "linewidth": 0.4} | changes
 
 
 def add_legend(figure: Figure, values: Iterable[str], title: str, hatched: bool = True) -> None:

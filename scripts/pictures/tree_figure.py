@@ -65,7 +65,7 @@ def tree_figure(tree: Tree) -> Figure:
             down,
             f"round,pad=0,rounding_size={rounding}",
             zorder=3,
-            **style.painted(value, False) | outline,
+            **style.painted(value, False, **outline),
         )
         axes.add_artist(box)
         words = {"ha": "center", "va": "center", "family": "monospace", "zorder": 4}

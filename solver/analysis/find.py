@@ -55,7 +55,7 @@ def _matches(space: Workspace, criteria: Criteria) -> Iterator[Batch]:
             space.work = sum(int(rows[wanted(rows[:, 1]), 3].sum()) for rows in reader.counts())
             if criteria.limit:
                 space.work = min(space.work, criteria.limit)
-                batches = (batch.only(np.s_[: criteria.limit]) for batch in batches)
+                batches = (batch.only(slice(criteria.limit)) for batch in batches)
         if criteria.zugzwang:
             batches = _zugzwangs(space, batches, 0 if criteria.only_move else space.budget.room)
         if criteria.only_move:

@@ -27,7 +27,7 @@ class Batch(NamedTuple):
     hashes: Array
     held: Array
 
-    def only(self, chosen: Array) -> "Batch":
+    def only(self, chosen: Array | slice) -> "Batch":
         return Batch(self.tier, self.slots[chosen], self.hashes[chosen], self.held[chosen])
 
 

@@ -8,7 +8,8 @@ import tempfile
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import IO, NamedTuple, Protocol, TypeVar
+from io import BufferedRandom
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -75,8 +76,8 @@ def walk(space: Workspace, unique: bool, most_record: int, start: Callable[[Plan
         except _Lopsided:
             plan = plan._replace(order=0) if unique else apart
         except TooNarrow:
-            wider = {"ways": int(ways_needed[0])} if ways_needed[0] else {"width": 2 * plan.width}
-            plan = plan._replace(**wider)  # type: ignore[arg-type]
+            ways = int(ways_needed[0])
+            plan = plan._replace(ways=ways) if ways else plan._replace(width=2 * plan.width)
 
 
 def _orbit(game: Game, position: Position) -> list[int]:
@@ -110,7 +111,7 @@ class _Walker:
         )
         self._kernel = space.program(walk_kernels.expand)
         self._waiting: dict[int, tuple[int, int]] = {}  # bounds on the marks of each tier to come
-        self._on_disk: dict[int, IO[bytes]] = {}
+        self._on_disk: dict[int, BufferedRandom] = {}
         self._tier, self._held, self._visited = 0, np.zeros(0, np.uint8), 0
 
     def run(self) -> None:
@@ -161,7 +162,7 @@ class _Walker:
         for other in needed & self._on_disk.keys():
             with self._on_disk.pop(other) as file:
                 file.seek(0)
-                file.readinto(self._marks[slice(*self._nodes(other))].data)  # type: ignore[attr-defined]
+                file.readinto(self._marks[slice(*self._nodes(other))].data)
 
         def read(segment: Segment) -> None:
             start = segment.first - tiers.bounds[tier]
@@ -231,8 +232,8 @@ class _Walker:
             held = self._held[visits[SLOT] - table.first]
             if not held.all():
                 raise space.reader.damaged("it lacks a position that play reaches")
-            sizes = np.flatnonzero(np.bincount(visits[IMAGES])) if self._plan.order else []
-            if any(self._plan.order % size for size in sizes):
+            order = self._plan.order
+            if order and (order % np.flatnonzero(np.bincount(visits[IMAGES]))).any():
                 raise _Lopsided
             self._tally.add(self._tier, visits, held)
         return visits

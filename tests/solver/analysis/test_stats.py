@@ -1,0 +1,178 @@
+import random
+import tempfile
+from dataclasses import replace
+
+import census
+import graphs
+import pytest
+import reference
+
+import strongsolve
+from strongsolve import Game, StrongsolveError, Tier, Value
+from strongsolve.games import load
+from strongsolve.kit.errors import ResourceError
+from strongsolve.solver.analysis import walk, workspace
+from strongsolve.solver.plan import Budget
+
+pytestmark = pytest.mark.usefixtures("plain")
+
+
+def discovered(spec):
+    return replace(load(spec).game, size=None, tiers=(), legal=None, parents=None)
+
+
+def test_tictactoe_has_its_published_counts(solved):
+    published = reference.published("tictactoe")
+    with strongsolve.open_database(solved("tictactoe", compiled=False)) as database:
+        stats, merged = database.stats(), database.stats(unique=True)
+    assert (stats.positions, stats.merged) == (published["reachable"], published["unique"])
+    assert stats.values == published["values"] | {"draw": 0}
+    assert stats.games == merged.games == published["games"]
+    assert merged.by_ply.sum(axis=1).tolist() == published["unique_by_ply"]
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "connect4:width=3,height=3,line=3,misere=true",
+        "quixo:size=2",
+        "subtraction:take=2,6,tokens=700",
+        "nim:heaps=2,2,3",
+        "chips:values=1.5,-2,3,0.25",
+        "kalah:pits=2,seeds=2",
+        "dots:width=2,height=1",
+        "hanoi:discs=3,pegs=4",
+        "domineering:width=3,height=3",
+        "hex:size=2",
+    ],
+)
+def test_counts_equal_a_naive_walk(spec):
+    with strongsolve.solve(spec) as database:
+        census.assert_counts(database)
+
+
+@pytest.mark.parametrize("game", [load("tictactoe").game, discovered("tictactoe")])
+def test_images_that_a_lopsided_start_cannot_reach_are_not_counted(game):
+    start = game.parse("XO./.../... X")
+    with strongsolve.solve(game, start=start) as database:
+        census.assert_counts(database, start)
+        assert database.stats("all").positions > database.stats().positions
+
+
+@pytest.mark.parametrize("size", [64, None])
+def test_symmetries_that_only_some_positions_have_say_nothing_of_plies(size):
+    def swapped(position):
+        if max(divmod(position, 8)) <= 2:
+            yield position % 8 * 8 + position // 8
+
+    game = Game(
+        start=5 * 8 + 2,
+        moves=lambda position: [step for step in (8, 1) if position // step % 8],
+        do_move=lambda position, step: position - step,
+        primitive=lambda position: Value.UNDECIDED if position else Value.LOSE,
+        symmetries=swapped,
+        size=size,
+    )
+    with strongsolve.solve(game) as database:
+        census.assert_counts(database)
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_random_graphs_are_counted_alike_by_scans_and_by_a_queue(seed, monkeypatch):
+    chance = random.Random(seed)
+    monkeypatch.setattr(walk, "LEAST_QUEUE", chance.choice([2, 4, 64]))
+    monkeypatch.setattr(walk, "THIN_SCANS", 1)
+    monkeypatch.setattr(walk, "STEP", 5)
+    slots = ("legal", "reachable", "discovered")[seed % 3]
+    graph = graphs.random_graph(chance, 120, moving_again=True, loops=seed % 2)
+    game = graphs.game_of(graph, slots=slots, tiers=slots != "discovered", mirror=seed % 4 < 2)
+    with strongsolve.solve(game) as database:
+        census.assert_counts(database, threads=2)
+
+
+def test_distinct_games_are_exact_past_64_bits():
+    counts = [1, 1, 2]
+    while len(counts) <= 300:
+        counts.append(sum(counts[-3:]))
+    with strongsolve.solve("subtraction:tokens=300") as database:
+        assert database.stats().games == counts[300] > 1 << 250
+
+
+def test_tiers_that_wait_go_to_disk_when_memory_is_short(monkeypatch):
+    # Tier n leads to tiers 2n + 1 and 2n + 2, so many have marks waiting.
+    size, count = 20_000, 15
+    game = Game(
+        start=0,
+        moves=lambda position: [1, 2],
+        do_move=lambda position, move: (2 * (position // size) + move) * size + size // 2,
+        primitive=lambda position: Value.LOSE if position >= 7 * size else Value.UNDECIDED,
+        tiers=[Tier(size, [2 * n + 1, 2 * n + 2] if n < 7 else []) for n in range(count)],
+    )
+    files, make = [], tempfile.TemporaryFile
+    with strongsolve.solve(game) as database:
+        expected = database.stats().plies
+        monkeypatch.setattr(tempfile, "TemporaryFile", lambda: files.append(make()) or files[-1])
+        monkeypatch.setattr(Budget, "room", property(lambda _: 5 * size))
+        stats = database.stats()
+        assert stats.plies == expected and files
+        assert stats.games is None and "memory" in stats.games_note
+        monkeypatch.setattr(Budget, "room", property(lambda _: 2 * size))
+        with pytest.raises(ResourceError, match="--memory"):
+            database.stats()
+
+
+def test_a_game_with_no_start_has_only_the_scope_all():
+    with strongsolve.solve("sliding:width=2,height=2") as database:
+        stats = database.stats(full=True)
+        assert (stats.scope, stats.values["win"], stats.values["lose"]) == ("all", 12, 12)
+        assert (stats.primitive, stats.moves, stats.remoteness["lose"]) == (1, 46, {})
+        with pytest.raises(StrongsolveError, match="no start"):
+            database.stats("reachable")
+
+
+def test_the_scope_all_needs_no_game(tmp_path):
+    strongsolve.solve(discovered("tictactoe:width=2,line=2"), tmp_path / "own.h5").close()
+    with strongsolve.open_database(tmp_path / "own.h5") as database:
+        assert database.stats("all").positions == database.info()["positions"]
+        with pytest.raises(StrongsolveError, match="name it"):
+            database.stats()
+
+
+def test_compiled_kernels_walk_a_discovered_game_from_a_lopsided_start(monkeypatch):
+    game = discovered("connect4:width=3,height=3,line=3")
+    with strongsolve.solve(game, start="1") as database:
+        monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
+        monkeypatch.setattr(workspace, "WORTH_COMPILING", 0)
+        census.assert_counts(database, game.parse("1"))
+
+
+def test_compiled_kernels_give_connect_four_its_published_count(solved, monkeypatch):
+    monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
+    with strongsolve.open_database(solved("connect4:width=4,height=4")) as database:
+        stats, stored = database.stats(), database.stats("all")
+    assert stats.positions == reference.published("connect4")["reachable"]["4x4"]
+    assert (stats.remoteness, stats.tiers) == (stored.remoteness, stored.tiers)
+
+
+@pytest.mark.slow
+def test_connect_four_by_ply_is_as_published(solved, monkeypatch):
+    monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
+    rows = reference.rows("connect4_by_ply.tsv")
+    expected = [
+        {name: int(row[name]) for name in ("ply", "win", "lose", "tie")} | {"draw": 0}
+        for row in rows
+        if (row["width"], row["height"]) == ("5", "5")
+    ]
+    with strongsolve.open_database(solved("connect4:width=5,height=5")) as database:
+        assert database.stats().plies == expected
+
+
+@pytest.mark.slow
+def test_quixo_has_the_table_of_its_paper(solved):
+    published = reference.published("quixo4")
+    with strongsolve.open_database(solved("quixo:size=4")) as database:
+        stats = database.stats("all")
+    assert stats.values == published["values"] | {"tie": 0}
+    for name in ("win", "lose"):
+        table = {str(plies): count for plies, count in stats.remoteness[name].items()}
+        assert table == published[f"{name}_by_remoteness"]
