@@ -37,6 +37,9 @@ export function showMoves(game, hints, play) {
   const buttons = moves.slice(0, MOST_LISTED).map((move) => moveButton(move, hints, play));
   const more = moves.length > MOST_LISTED ? `and ${moves.length - MOST_LISTED} more` : "";
   byId("moves").replaceChildren(...buttons, game.over ? "None: the game is over." : more);
+  const letters = (move) => move.move.length + (hints ? worthText(move).length : 0);
+  const longest = Math.max(0, ...moves.slice(0, MOST_LISTED).map(letters));
+  byId("moves").style.setProperty("--move-width", `${4 + 0.6 * longest}em`);
   const unit = game.about.kind === "scoring" ? "final margins" : "distances in plies";
   byId("moves-note").textContent = hints && !game.over ? `best first, ${unit}` : "";
 }
