@@ -1,0 +1,166 @@
+"""Tic-tac-toe, Connect Four, Quixo, subtraction and Nim, against naive and published answers."""
+
+from functools import reduce
+from operator import xor
+
+import naive
+import pytest
+import reference
+
+from strongsolve import PositionError, Value, open_database, solve
+from strongsolve.games import load
+from strongsolve.kit import IllegalPositionError, MalformedPositionError, MissingPositionError
+
+SMALL = [
+    "tictactoe:line=3",
+    "tictactoe:width=4,height=2,line=2",
+    "connect4:width=4,height=3,line=3",
+    "connect4:width=2,height=5",
+    "quixo:size=2",
+    "quixo:size=3",
+    "subtraction:take=2,5,7,tokens=200",
+    "nim:heaps=1,0,3,4",
+]
+slow = pytest.mark.slow
+
+
+@pytest.mark.parametrize("misere", ["false", "true"])
+@pytest.mark.parametrize("spec", SMALL)
+def test_every_position_equals_the_naive_solver(spec, misere, plain):
+    with solve(f"{spec},misere={misere}") as database:
+        game = database.game
+        expected = naive.assert_agrees(
+            database, naive.legal_positions(game) if game.legal else None
+        )
+        assert database.info()["positions"] == len(set(map(game.hash, expected)))
+
+
+def test_tictactoe_has_the_published_counts(solved):
+    published = reference.published("tictactoe")
+    with open_database(solved("tictactoe")) as database:
+        info = database.info()
+    assert (info["positions"], info["unique_positions"]) == (
+        published["reachable"],
+        published["unique"],
+    )
+    assert {name: info[name] for name in published["values"]} == published["values"]
+
+
+@pytest.mark.parametrize(
+    "size",
+    ["3x3", "4x3", "3x4", "5x4", "5x5"]
+    + [pytest.param(size, marks=slow) for size in ("5x3", "4x4", "4x5", "4x6", "6x4", "4x7")],
+)
+def test_connect4_has_the_published_count_and_value(size, solved):
+    published, (width, height) = reference.published("connect4"), size.split("x")
+    compiled = int(width) * int(height) > 12
+    with open_database(solved(f"connect4:width={width},height={height}", compiled)) as database:
+        assert database.info()["positions"] == published["reachable"][size]
+        if size in published["start"]:
+            answer = database.probe()
+            assert [str(answer.value), answer.remoteness] == published["start"][size]
+
+
+def assert_answers(database, rows):
+    assert rows
+    for row in rows:
+        answer = database.probe(row["position"])
+        remoteness = int(row["remoteness"]) if row["remoteness"] else None
+        assert (str(answer.value), answer.remoteness) == (row["value"], remoteness), row
+
+
+@pytest.mark.parametrize("width", ["5", pytest.param("6", marks=slow)])
+def test_connect4_after_eight_plies(width, solved):
+    rows = [row for row in reference.rows("connect4_ply8.tsv") if row["width"] == width]
+    with open_database(solved(f"connect4:width={width},height=5")) as database:
+        assert_answers(database, rows)
+
+
+def test_connect4_7x6_endings_from_a_start():
+    rows = [row for row in reference.rows("connect4_7x6.tsv") if len(row["position"]) >= 30]
+    for row in rows[:8]:
+        with solve("connect4:width=7,height=6", start=row["position"]) as database:
+            assert_answers(database, [row])
+            with pytest.raises(MissingPositionError):
+                database.probe("4453")
+
+
+def test_quixo_has_the_published_table_and_gamesmanone_answers(solved):
+    published, rows = reference.published("quixo4"), reference.rows("quixo4.tsv")
+    with open_database(solved("quixo:size=4")) as database:
+        stats = database.stats("all")
+        assert stats.values == {**published["values"], "tie": 0}
+        for value in ("win", "lose"):
+            table = published[f"{value}_by_remoteness"]
+            assert stats.remoteness[value] == {int(plies): n for plies, n in table.items()}
+        assert_answers(database, rows)
+
+
+def test_nim_is_lost_exactly_when_the_heaps_xor_to_zero(plain):
+    with solve("nim") as database:
+        for heaps in naive.legal_positions(database.game):
+            assert (database.probe(heaps).value == Value.LOSE) == (reduce(xor, heaps) == 0)
+
+
+def test_quixo_pushes_the_row_and_a_double_line_goes_to_the_mover(solved):
+    with open_database(solved("quixo:size=4")) as database:
+        assert database.probe(".OX./..../..../.... X", "d4-a4").position == "X.OX/..../..../.... O"
+        assert database.probe("O.../X.../..../.... O", "a1-a4").position == "O.../O.../X.../.... X"
+        for side in "XO":
+            answer = database.probe(f"XXXX/OOOO/..../.... {side}")
+            assert (answer.value, answer.remoteness) == (Value.WIN, 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "xx./oo./... x",
+        "XX-/OO_/---",
+        " XX. / OO. / ...  X ",
+        "XX.\r\nOO.\r\n...\r\nX",
+        "X X ./O O ./. . .",
+    ],
+)
+def test_untidy_boards_read_like_tidy_ones(text, solved):
+    with open_database(solved("tictactoe")) as database:
+        assert database.probe(text).position == "XX./OO./... X"
+
+
+@pytest.mark.parametrize(
+    ("spec", "position", "error"),
+    [
+        ("tictactoe", "XXX/.../... O", IllegalPositionError),
+        ("tictactoe", "X../.../... X", IllegalPositionError),
+        ("tictactoe", "XXX/OOO/X.. O", MissingPositionError),
+        ("tictactoe", "XXX/OO./O.. X", MissingPositionError),
+        ("tictactoe", "XX./OO./...X", MalformedPositionError),
+        ("tictactoe", "XX./OQ./... X", MalformedPositionError),
+        ("tictactoe", "", MalformedPositionError),
+        ("tictactoe", (1, 1, 0), IllegalPositionError),
+        ("tictactoe", (1, 2), MalformedPositionError),
+        ("connect4:width=4,height=3", "..../X.../.... O", IllegalPositionError),
+        ("connect4:width=4,height=3", "..../X.../O... X", MissingPositionError),
+        ("connect4:width=4,height=3", "1111", IllegalPositionError),
+        ("connect4:width=4,height=3", "5", IllegalPositionError),
+        ("connect4:width=4,height=3", "11223341", IllegalPositionError),
+        ("quixo:size=2", "../..", MalformedPositionError),
+        ("subtraction", "22", MissingPositionError),
+        ("subtraction", "-1", IllegalPositionError),
+        ("subtraction", "9" * 30, MalformedPositionError),
+        ("subtraction", "1.5", MalformedPositionError),
+        ("nim", "3,0,0,0", PositionError),
+        ("nim", "1,2,3", MalformedPositionError),
+    ],
+)
+def test_bad_position_never_gets_a_value(spec, position, error, solved):
+    with open_database(solved(spec, compiled=False)) as database:
+        for ask in (database.probe, database.moves, database.line):
+            with pytest.raises(error):
+                ask(position)
+
+
+def test_connect4_7x6_can_be_written_and_played():
+    game = load("connect4:width=7,height=6").game
+    board = game.parse("4453")
+    assert game.position_text(board) == "......./......./......./......./...O.../..OXX.. X"
+    assert game.unhash(game.hash(board)) == board

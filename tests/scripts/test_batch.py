@@ -1,0 +1,121 @@
+import csv
+import signal
+from pathlib import Path
+
+import psutil
+import pytest
+from processes import start, wait_until
+
+MOODY = """
+import os, time
+from strongsolve.games.subtraction import game as heap
+
+def game(mood="calm"):
+    if mood == "raises":
+        raise RuntimeError("no | <b>luck</b>")
+    if os.path.exists("night/batch.log") and not os.path.exists("mended"):
+        if mood == "dies":
+            os.kill(os.getpid(), 9)
+        if mood == "hangs":
+            open("hanging", "w").close()
+            time.sleep(600)
+    return heap(5)
+"""
+
+
+def summary():
+    with Path("night/summary.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_sweep_is_solved_verified_and_drawn_as_a_grid(run, plain):
+    Path("jobs").mkdir()
+    Path("jobs/take.csv").write_text("1\n2\n")
+    text = 'Output = "../night"\n\n[[job]]\ngame = "subtraction:take=@take.csv"\n'
+    text += "sweep = { tokens = [3, 4], misere = [false, true] }\n"
+    Path("jobs/n.toml").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+    assert [
+        job["slots"] for job in run("batch", "jobs/n.toml", "--dry-run", "--json").json["jobs"]
+    ] == [4, 4, 5, 5]
+    assert not Path("night").exists()
+    assert run("batch", "jobs/n.toml").status == 0
+    results = [(row["value"], row["remoteness"], row["verified"]) for row in summary()]
+    assert results == [
+        ("lose", "2", "true"),
+        ("win", "2", "true"),
+        ("win", "3", "true"),
+        ("lose", "3", "true"),
+    ]
+    assert "| false | lose in 2 | win in 3 |" in Path("night/summary.md").read_text()
+
+
+def test_failures_are_recorded_the_rest_go_on_and_a_second_run_redoes_only_them(run, plain):
+    Path("moody.py").write_text(MOODY)
+    Path("night.toml").write_text(
+        '[[job]]\ngame = "connect4:width=7,height=6"\n'
+        '[[job]]\ngame = "./moody.py:mood=hangs"\ntimeout = 6\nverify = false\n'
+        '[[job]]\ngame = "./moody.py"\nsweep = { mood = ["raises", "dies", "calm"] }\n'
+    )
+    assert run("batch", "night.toml").status == 1
+    causes = ["too large", "timed out", "RuntimeError", "killed by SIGKILL", ""]
+    assert all(cause in row["error"] for cause, row in zip(causes, summary(), strict=True))
+    assert [row["status"] for row in summary()] == ["failed"] * 4 + ["solved"]
+    assert "killed by SIGKILL" in Path("night/batch.log").read_text()
+
+    Path("mended").touch()
+    Path("night.toml").write_text(
+        '[[job]]\ngame = "./moody.py"\nsweep = { mood = ["calm", "dies"] }'
+    )
+    second = run("batch", "night.toml")
+    assert (second.status, second.err.count("skipped"), second.err.count("checking checksums")) == (
+        0,
+        1,
+        1,
+    )
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_job_ends_with_its_batch(number, run):
+    Path("moody.py").write_text(MOODY)
+    Path("night.toml").write_text('[[job]]\ngame = "./moody.py:mood=hangs"')
+    batch = start("batch", "night.toml")
+    wait_until(Path("hanging").exists)
+    children = psutil.Process(batch.pid).children()
+    batch.send_signal(number)
+    batch.communicate(timeout=60)  # which waits for all that share its pipes
+    assert children
+    assert summary()[0]["status"] == ("interrupted" if number == signal.SIGINT else "running")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('memroy = "1G"\n[[job]]\ngame = "nim"', "'memroy'. Did you mean 'memory'"),
+        ('[[job]]\ngame = "nim"\n[[job]]\ngmae = "nim"', "job 2: unknown key 'gmae'"),
+        ('[[jobs]]\ngame = "nim"', "Did you mean 'job'"),
+        ('[job]\ngame = "nim"', "[[job]]"),
+        ('[[job]]\ngame = "connect4"\nsweep = { widht = [4] }', "Did you mean 'width'"),
+        ('[[job]]\ngame = "connect4"\nsweep = { width = [4, 40] }', "width must be"),
+        ('[[job]]\ngame = "connect4"\nsweep = { width = 4 }', "'width' must be a list"),
+        ('[[job]]\ngame = "connect4:width=4"\nsweep = { width = [4] }', "in both"),
+        ('[[job]]\ngame = "nim"\nthreads = "two"', "'threads'"),
+        ('[[job]]\ngame = "nim"\nverify = "no"', "'verify'"),
+        ('[[job]]\ngame = "nim"\ntimeout = -1', "'timeout'"),
+        ('[[job]]\ngame = "nim"\nmemory = "much"', "'memory'"),
+        ('[[job]]\ngame = "nim"\nstart = "9"', "malformed position"),
+        ('[[job]]\ngame = "./absent.py"', "no game file"),
+        ("[[job]]\ngame = \u201cnim\u201d", "straight quotes"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        (
+            f'[[job]]\ngame = "nim"\nsweep = {{ a = {[*range(200)]}, b = {[*range(200)]} }}',
+            "limit of 10,000",
+        ),
+    ],
+    ids=range(17),
+)
+def test_mistake_is_named_before_anything_is_solved(text, cause, run):
+    Path("night.toml").write_text(text)
+    result = run("batch", "night.toml")
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert cause in result.err
+    assert not Path("night").exists()

@@ -1,0 +1,114 @@
+"""Solves on a real cluster of local processes give a local solve's digest."""
+
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster
+from processes import start, wait_until
+
+import strongsolve
+from strongsolve import StrongsolveError, open_database
+from strongsolve.games import load
+
+CONNECT4 = "connect4:width=5,height=5"
+FACTS = ("digest", "positions", "unique_positions", "win", "lose")
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            local_directory=tmp_path_factory.mktemp("dask"),
+            memory_limit="2GiB",
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def facts(path):
+    with open_database(path) as database:
+        return [database.info()[fact] for fact in FACTS]
+
+
+def test_looping_tiers_of_every_legal_slot(client, solved, tmp_path):
+    expected = facts(solved("quixo:size=4"))
+    strongsolve.solve("quixo:size=4", tmp_path / "db.h5", scheduler=client).close()
+    assert facts(tmp_path / "db.h5") == expected
+
+
+def test_split_tiers_survive_a_killed_client_a_killed_worker_and_a_new_one(
+    client, solved, tmp_path
+):
+    expected, output, work = facts(solved(CONNECT4)), tmp_path / "db.h5", tmp_path / "db.h5.work"
+    command = "solve", CONNECT4, "-o", output, "--scheduler", client.scheduler.address, "--json"
+    first = start(*command)
+    wait_until(lambda: len(list(work.glob("*-marks-*"))) > 25)
+    first.kill()
+    first.communicate()
+    victim = next(iter(client.run(os.getpid).values()))
+    second = start(*command)
+    wait_until(lambda: len(list(work.glob("*-records-*"))) > 8)
+    os.kill(victim, signal.SIGKILL)
+    client.cluster.scale(3)
+    out, errors = second.communicate(timeout=300)
+    client.cluster.scale(2)
+    assert json.loads(out or "{}").get("value") == "tie", errors
+    assert facts(output) == expected
+    wait_until(lambda: len(client.nthreads()) == 2)
+
+
+def test_users_file_and_helper_reach_workers_that_cannot_see_them(client, run, plain):
+    Path("helper.py").write_text("def take():\n    return (1, 4)\n")
+    Path("mine.py").write_text(
+        "import helper\nfrom strongsolve import Game, Value\n"
+        "def game():\n"
+        "    return Game(start=50, moves=lambda n: [m for m in helper.take() if m <= n],\n"
+        "        do_move=lambda n, m: n - m, primitive=lambda n: Value(0 if n else 2))\n"
+    )
+    loaded = load("./mine.py")
+    strongsolve.solve(loaded, "local.h5").close()
+    assert "helper" in sys.modules
+    Path("mine.py").unlink()
+    Path("helper.py").unlink()
+    for name, game in (("file.h5", loaded), ("object.h5", loaded.game)):
+        strongsolve.solve(game, name, scheduler=client).close()
+        assert facts(name) == facts("local.h5")
+
+
+def test_batch_spreads_its_jobs_by_a_scheduler_file(client, run, plain):
+    client.write_scheduler_file("scheduler.json")
+    Path("night.toml").write_text('[[job]]\ngame = "subtraction"\nsweep = { tokens = [8, 9] }')
+    jobs = run("batch", "night.toml", "--scheduler", "scheduler.json", "--json").json["jobs"]
+    assert [(job["value"], job["verified"]) for job in jobs] == [("lose", True), ("win", True)]
+
+
+def test_unfit_workers_are_refused_at_the_start(client, tmp_path, plain, monkeypatch):
+    def solve(spec="nim"):
+        strongsolve.solve(spec, tmp_path / "db.h5", scheduler=client)
+
+    with pytest.raises(StrongsolveError, match=r"too large.*budget of 1\.5 GB"):
+        solve("quixo:size=5")
+    with monkeypatch.context() as patch:
+        patch.setattr("strongsolve.solver.cluster.client.VERSION", "99")
+        with pytest.raises(StrongsolveError, match="install the same one"):
+            solve()
+    # The workers look for a file that the client has made, as one with another disk would.
+    monkeypatch.setattr(Path, "touch", lambda path: None)
+    with pytest.raises(StrongsolveError, match="cannot see"):
+        solve()
+    assert not list(tmp_path.iterdir())
+
+
+def test_missing_scheduler_or_extra_is_named(run, plain, monkeypatch):
+    assert "no scheduler file" in run("solve", "nim", "--scheduler", "absent.json").err
+    monkeypatch.setattr("strongsolve.kit.extras.find_spec", lambda name: None)
+    assert "'.[cluster]'" in run("solve", "nim", "--scheduler", "absent.json").err
