@@ -56,9 +56,7 @@ class TierSolver:
                 return
             if cursor.stage <= Stage.SEED:
                 self._cursor = max(self._cursor, Cursor(Stage.SEED))
-                self._settle(
-                    settle.SEED if len(self._store.tiers.tiers) > 1 else settle.SEED_ENDS
-                )
+                self._settle(settle.SEED if len(self._store.tiers.tiers) > 1 else settle.SEED_ENDS)
             if not self._has_parents:
                 self._graph = self._link()
             for stage in (Stage.WINS, Stage.TIES):

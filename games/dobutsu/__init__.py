@@ -92,7 +92,8 @@ def moves(position: Position) -> Iterator[Move]:
 
 
 def do_move(position: Position, move: Move) -> Position:
-    # Turning the board first lets the compiler do it once for all the moves.
+    # Turning the board first lets the compiler do it once for all the moves. The far rank is
+    # then the first three cells.
     other, own, other_hand, hand, side = pass_turn(position)
     piece, source, target = move
     stepped, source, target = source != HAND, CELLS - 1 - source % HAND, CELLS - 1 - target
@@ -125,14 +126,8 @@ def symmetries(position: Position) -> Iterator[Position]:
 def parents(position: Position) -> Iterator[Position]:
     """The positions one move back, in which the lion could not be taken."""
     own, other, hand, other_hand, side = pass_turn(position)
-    if not lions(other):
-        return
     prey, empty = first_cell(lions(other)), EVERY_CELL ^ occupied(own | other)
-    takers = lion_takers(own, other)
-    # Only the piece that has just moved can be attacking the lion, or standing through as a lion.
-    targets = occupied(own) if not takers else 0 if takers & takers - 1 else takers
-    if lions(own) & FAR_RANK:
-        targets &= lions(own)
+    targets = last_movers(own, other)
     while targets:
         target = first_cell(targets)
         targets &= targets - 1
@@ -142,9 +137,8 @@ def parents(position: Position) -> Iterator[Position]:
             yield rest, other, hand + int(IN_HAND[piece]), other_hand, side
         origins = origins_of(piece, target, prey) & 3 * empty
         while origins:
-            before = rest | placed(
-                piece if origins & -origins & empty else CHICK, first_cell(origins)
-            )
+            was = piece if origins & -origins & EVERY_CELL else CHICK
+            before = rest | placed(was, first_cell(origins))
             origins &= origins - 1
             victims = int(TAKEN[hand]) | 1  # bit 0 stands for no capture
             while victims:
@@ -154,8 +148,16 @@ def parents(position: Position) -> Iterator[Position]:
                 yield before, other | placed(taken, target), hand_before, other_hand, side
 
 
+def last_movers(own: int, other: int) -> int:
+    """The cells whose piece may have just moved. One that ends the game must be new there."""
+    if not lions(other):
+        return 0  # a tier of its own, with no parent inside it
+    decisive = lion_takers(own, other) | lions(own) & FAR_RANK
+    return 0 if decisive & decisive - 1 else decisive or occupied(own)
+
+
 def origins_of(piece: int, target: int, prey: int) -> int:
-    """Where a piece may have come from: digit 1 as itself, and digit 2 as a chick."""
+    """Where a piece may have come from, out of reach of `prey`: 1 as itself, and 2 as a chick."""
     cells = int(SOURCES[piece, target]) & ~int(SOURCES[piece, prey])
     if piece == LION:
         return cells & ~FAR_RANK
