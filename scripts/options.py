@@ -3,8 +3,6 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from strongsolve.kit.extras import require_extra as require_extra
-
 if TYPE_CHECKING:
     from strongsolve.api import Database
 

@@ -47,7 +47,7 @@ def write_csv(table: Table, file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow([*table.columns, "convention"])
     convention = spreadsheet_text(table.convention)
-    writer.writerows([*map(_csv_cell, row), convention] for row in _every_row(table))
+    writer.writerows([*map(csv_cell, row), convention] for row in _every_row(table))
 
 
 def as_text(table: Table) -> str:
@@ -65,10 +65,15 @@ def as_text(table: Table) -> str:
 
 
 def as_markdown(table: Table) -> str:
-    rule = ["--:" if numeric else ":--" for numeric in _numeric(table)]
-    rows = [table.columns, rule, *([_markdown(_shown(cell)) for cell in row] for row in table.rows)]
-    heading = f"**{table.title}** ({_markdown(table.convention)})"
+    rows = [[markdown(_shown(cell)) for cell in row] for row in (table.columns, *table.rows)]
+    rows.insert(1, ["--:" if numeric else ":--" for numeric in _numeric(table)])
+    heading = f"**{markdown(table.title)}** ({markdown(table.convention)})"
     return "\n".join([heading, "", *(f"| {' | '.join(row)} |" for row in rows)])
+
+
+def markdown(text: str) -> str:
+    """Text as Markdown shows it."""
+    return re.sub(r"[\\`*_\[\]|~$]", r"\\\g<0>", html.escape(printable(text), quote=False))
 
 
 def as_latex(table: Table) -> str:
@@ -135,7 +140,7 @@ def _write_cells(tables: Sequence[Table], file: TextIO) -> None:
         convention = spreadsheet_text(table.convention)
         for key, *cells in _every_row(table):
             writer.writerows(
-                [table.name, _csv_cell(key), column, _csv_cell(cell), convention]
+                [table.name, csv_cell(key), column, csv_cell(cell), convention]
                 for column, cell in zip(table.columns[1:], cells, strict=True)
                 if cell not in (None, "")
             )
@@ -158,14 +163,12 @@ def _shown(cell: Cell) -> str:
     return f"{cell:,.3f}" if isinstance(cell, float) else f"{Decimal(cell):,f}"
 
 
-def _csv_cell(cell: Cell) -> Cell:
+def csv_cell(cell: Cell) -> Cell:
+    if isinstance(cell, bool):
+        return str(cell).lower()
     if isinstance(cell, Decimal):
         return f"{cell:f}"
     return spreadsheet_text(cell) if isinstance(cell, str) else cell
-
-
-def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]|~$]", r"\\\g<0>", html.escape(printable(text), quote=False))
 
 
 def _latex_cell(cell: Cell) -> str:

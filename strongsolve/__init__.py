@@ -4,28 +4,52 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from strongsolve.api import Database, open_database, solve
+    from strongsolve.api import Answer, Answers, Database, MoveAnswer, Stats, open_database, solve
     from strongsolve.kit import Game, PositionError, StrongsolveError, Tier, Value
+    from strongsolve.scripts.report import write_report
+    from strongsolve.scripts.tree import draw_tree
+    from strongsolve.solver.search import SearchResult, search
+    from strongsolve.solver.theory import ShortGame, analyse_sum, grundy_values
 
 __all__ = [
+    "Answer",
+    "Answers",
     "Database",
     "Game",
+    "MoveAnswer",
     "PositionError",
+    "SearchResult",
+    "ShortGame",
+    "Stats",
     "StrongsolveError",
     "Tier",
     "Value",
+    "analyse_sum",
+    "draw_tree",
+    "grundy_values",
     "open_database",
+    "search",
     "solve",
+    "write_report",
 ]
+
+_HOMES = {
+    "api": ("Answer", "Answers", "Database", "MoveAnswer", "Stats", "open_database", "solve"),
+    "kit": ("Game", "PositionError", "StrongsolveError", "Tier", "Value"),
+    "scripts.report": ("write_report",),
+    "scripts.tree": ("draw_tree",),
+    "solver.search": ("SearchResult", "search"),
+    "solver.theory": ("ShortGame", "analyse_sum", "grundy_values"),
+}
 
 
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("strongsolve.kit.version").VERSION
-    if name not in __all__:
-        raise AttributeError(f"module 'strongsolve' has no attribute {name!r}")
-    home = "api" if name in ("Database", "open_database", "solve") else "kit"
-    return getattr(import_module(f"strongsolve.{home}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"strongsolve.{home}"), name)
+    raise AttributeError(f"module 'strongsolve' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

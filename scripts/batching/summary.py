@@ -2,17 +2,19 @@
 
 import csv
 import io
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from strongsolve.db.answers import Margin
+from strongsolve.db.answers import Answer, Margin
 from strongsolve.games._spec import split_spec
+from strongsolve.kit.game import Value
 from strongsolve.kit.sizes import size_text
+from strongsolve.scripts import tables
 from strongsolve.scripts.batching.jobs import PlannedJob
-from strongsolve.scripts.output import aligned, duration_text
+from strongsolve.scripts.output import aligned, duration_text, worth_text
+from strongsolve.scripts.tables import Table
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,7 @@ class Outcome:
     def worth(self) -> str:
         if self.value is None:
             return self.status
-        if self.margin:
-            return f"{self.value} by {abs(self.margin)}"
-        return self.value + ("" if self.remoteness is None else f" in {self.remoteness}")
+        return worth_text(Answer("", Value[self.value.upper()], self.remoteness, self.margin))
 
 
 _CSV_COLUMNS = (
@@ -59,24 +59,20 @@ _TITLES = (
 def csv_text(outcomes: Sequence[Outcome]) -> str:
     """Exact figures: time in seconds, peak memory and size in bytes."""
     titles = [{"seconds": "time", "bytes": "size"}.get(name, name) for name in _CSV_COLUMNS]
-    rows = ([getattr(outcome, name) for name in _CSV_COLUMNS] for outcome in outcomes)
+    rows = ([tables.csv_cell(getattr(row, name)) for name in _CSV_COLUMNS] for row in outcomes)
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([titles, *([*map(_cell, row)] for row in rows)])
+    csv.writer(text, lineterminator="\n").writerows([titles, *rows])
     return text.getvalue()
 
 
 def markdown(jobs: Sequence[PlannedJob], outcomes: Sequence[Outcome]) -> str:
-    parts = [
-        "# Batch summary",
-        "Values are for the side to move at the start. Remoteness is in plies.",
-    ]
-    parts.append(_markdown_table([_TITLES, *map(_row, outcomes)]))
+    parts = ["# Batch summary", _markdown_table("Jobs", _TITLES, [*map(_row, outcomes)])]
     for _, entry in groupby(zip(jobs, outcomes, strict=True), lambda pair: pair[0].entry):
         parts += _grids(list(entry))
     failures = [outcome for outcome in outcomes if outcome.error]
     parts += ["## Failures"] if failures else []
     for outcome in failures:
-        parts += [f"{_escaped(outcome.spec)}:", textwrap.indent(outcome.error or "", "    ")]
+        parts += [f"{tables.markdown(outcome.spec)}:", textwrap.indent(outcome.error or "", "    ")]
     return "\n\n".join(parts) + "\n"
 
 
@@ -116,24 +112,10 @@ def _grids(entry: list[tuple[PlannedJob, Outcome]]) -> Iterator[str]:
         row = grids.setdefault(title, {}).setdefault(job.swept[down], {})
         row[job.swept[across]] = outcome.worth()
     for title, rows in grids.items():
-        yield f"## {_escaped(title)}"
         titles = [f"{down} / {across}", *next(iter(rows.values()))]
-        yield _markdown_table(
-            [titles, *([value, *cells.values()] for value, cells in rows.items())]
-        )
+        yield _markdown_table(title, titles, [[key, *row.values()] for key, row in rows.items()])
 
 
-def _markdown_table(rows: Sequence[Sequence[str]]) -> str:
-    lines = [" | ".join(map(_escaped, row)) for row in rows]
-    lines.insert(1, " | ".join(["---"] * len(rows[0])))
-    return "\n".join(f"| {line} |" for line in lines)
-
-
-def _escaped(cell: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&#~])", r"\\\1", " ".join(cell.split()))
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
+def _markdown_table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    convention = "values for the side to move at the start; remoteness in plies"
+    return tables.as_markdown(Table("", title, convention, columns, rows))

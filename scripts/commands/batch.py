@@ -14,6 +14,7 @@ from contextlib import chdir
 from dataclasses import asdict
 from pathlib import Path
 
+from strongsolve.kit.extras import require_extra
 from strongsolve.kit.sizes import size_text
 from strongsolve.scripts import options
 from strongsolve.scripts.batching import summary
@@ -35,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     scheduler = args.scheduler
     if scheduler:
-        options.require_extra("cluster", "distributed")
+        require_extra("cluster", "distributed")
         scheduler = str(Path(scheduler).absolute()) if Path(scheduler).is_file() else scheduler
     batch = read_batch(args.file)
     if args.dry_run:

@@ -9,6 +9,7 @@ import argparse
 import sys
 from contextlib import ExitStack
 
+from strongsolve.kit.extras import require_extra
 from strongsolve.scripts import options
 from strongsolve.scripts.web.shelf import open_shelf
 
@@ -30,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    options.require_extra("web", "starlette", "uvicorn")
+    require_extra("web", "starlette", "uvicorn")
     from strongsolve.scripts.web import server
 
     with ExitStack() as stack:

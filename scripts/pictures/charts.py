@@ -61,7 +61,7 @@ def ply_chart(series: Series) -> Figure:
     above.plot(centres, totals, color=INK, linewidth=0.8, marker="o", markersize=2)
     above.set_ylabel("positions")
     _count_axis(above, totals)
-    names, bottom = [], np.zeros(len(sums))
+    names, bottom = list[str](), np.zeros(len(sums))
     for name in ("win", "tie", "draw", "lose"):
         if (shares := 100 * sums[:, VALUES.index(name)] / totals).any():
             below.bar(centres, shares, width, bottom, **painted(name))

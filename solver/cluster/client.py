@@ -53,10 +53,10 @@ def solve_on_cluster(session: Session, request: Request) -> Path:
             time.sleep(0.2)
         # Pieces of the forward pass are named by their parts, so a resumed solve cuts alike.
         cut = work.notes("cut") or {"most_parts": PARTS_PER_WORKER * max(len(workers), 2)}
-        work.save("cut", cut, [])
         work.folder = work.folder.absolute()
         brief = tasks.Brief(
             run=uuid.uuid4().hex,
+            version=VERSION,
             parcel=Parcel.of(job.loaded),
             custom_start=job.custom_start,
             compiled=session.program.compiled,
@@ -91,6 +91,7 @@ def _run(client: Any, session: Session, brief: tasks.Brief, workers: list[str]) 
     client.gather(
         [submit(tasks.check_fit, workers=[name], allow_other_workers=True) for name in workers]
     )
+    session.work.save("cut", {"most_parts": brief.most_parts}, [])
     if session.job.discovered:
         session.report("solving on one worker", None)
         return Path(submit(tasks.solve_whole).result())

@@ -13,7 +13,9 @@ from pathlib import Path
 from distributed import get_worker
 
 from strongsolve.db.reader import Reader
+from strongsolve.kit.errors import StrongsolveError
 from strongsolve.kit.game import Position
+from strongsolve.kit.version import VERSION
 from strongsolve.solver import backward, faults, machine_limits
 from strongsolve.solver.cluster.parcel import Parcel
 from strongsolve.solver.compiler.program import Program
@@ -36,6 +38,7 @@ class Brief:
     """All that a worker needs to know of a job."""
 
     run: str  # differs for each run of a client
+    version: str
     parcel: Parcel
     custom_start: Position | None
     compiled: bool
@@ -47,6 +50,12 @@ class Brief:
 
 class _Bench:
     def __init__(self, brief: Brief) -> None:
+        # The client has checked the workers that were there at the start, but more may join.
+        if brief.version != VERSION or not brief.work.folder.is_dir():
+            raise StrongsolveError(
+                f"the worker {get_worker().address} needs strongsolve {brief.version}, and to see "
+                f"{brief.work.folder}"
+            )
         self.brief = brief
         job = Job(brief.parcel.open(), brief.custom_start)
         budget = _budget(brief.memory, job.game.size)

@@ -85,7 +85,7 @@ def test_users_file_and_helper_reach_workers_that_cannot_see_them(client, run, p
 
 
 def test_batch_spreads_its_jobs_by_a_scheduler_file(client, run, plain):
-    client.write_scheduler_file("scheduler.json")
+    Path("scheduler.json").write_text(json.dumps({"address": client.scheduler.address}))
     Path("night.toml").write_text('[[job]]\ngame = "subtraction"\nsweep = { tokens = [8, 9] }')
     jobs = run("batch", "night.toml", "--scheduler", "scheduler.json", "--json").json["jobs"]
     assert [(job["value"], job["verified"]) for job in jobs] == [("lose", True), ("win", True)]

@@ -74,17 +74,18 @@ def stopped_after(saves, game, path):
     ids=str,
 )
 def test_solve_stopped_again_and_again_gets_to_the_end(form, seed, tiny_pieces, tmp_path):
-    """No run is long enough to do it all, and now and then a piece is lost or cut."""
+    """The runs grow longer until one ends, and now and then a piece is cut."""
     chance = random.Random(seed)
     game = game_of(random_graph(chance, 90, seed == 2, loops="kind" not in form), **form)
     strongsolve.solve(game, tmp_path / "unbroken.h5").close()
     for run in range(200):
-        if not stopped_after(chance.randint(1, 25), game, tmp_path / "db.h5"):
+        if not stopped_after(chance.randint(1, 2 + 8 * run), game, tmp_path / "db.h5"):
             break
         assert not (tmp_path / "db.h5").exists()
         if run in (2, 5):
             piece = chance.choice(sorted((tmp_path / "db.h5.work").glob("*.piece")))
             piece.write_bytes(piece.read_bytes()[:-30])
+    assert run > 0
     with (
         open_database(tmp_path / "db.h5") as again,
         open_database(tmp_path / "unbroken.h5") as once,
@@ -96,8 +97,8 @@ def test_solve_stopped_again_and_again_gets_to_the_end(form, seed, tiny_pieces, 
 
 def test_pieces_made_under_other_rules_are_not_used(tiny_pieces, tmp_path):
     spec = "tictactoe:width=3,height=2,line=2"
-    assert stopped_after(75, spec, tmp_path / "db.h5")
-    assert list((tmp_path / "db.h5.work").glob("*-records-*"))
+    while not list(tmp_path.glob("db.h5.work/*-records-*")):
+        assert stopped_after(8, spec, tmp_path / "db.h5")
     strongsolve.solve(f"{spec},misere=true", tmp_path / "db.h5").close()
     strongsolve.solve(f"{spec},misere=true", tmp_path / "clean.h5").close()
     assert digest(tmp_path / "db.h5") == digest(tmp_path / "clean.h5")
@@ -187,7 +188,7 @@ def test_second_solve_is_refused_and_readers_keep_the_old_file(solved, tmp_path,
 def test_tiers_that_do_not_fit_together_are_read_back(plain, monkeypatch, solved):
     spec = "quixo:size=3"
     expected = digest(solved(spec, compiled=False))
-    monkeypatch.setattr("strongsolve.solver.plan.Budget.room", 8800)
+    monkeypatch.setattr("strongsolve.solver.plan.Budget.room", 7400)
     reads, read = [], read_records
     monkeypatch.setattr(
         "strongsolve.solver.pieces.read_records", lambda *given: reads.append(1) or read(*given)

@@ -76,7 +76,7 @@ def test_the_longest_is_taken_among_those_that_pass_the_other_tests(tictactoe):
 def test_compiled_searches_and_exports_of_quixo_agree_with_look_ups(solved, monkeypatch, tmp_path):
     monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
     monkeypatch.setattr(workspace, "WORTH_COMPILING", 0)
-    with strongsolve.open_database(solved("quixo:size=3")) as database:
+    with strongsolve.open_database(solved("quixo:size=3,misere=true")) as database:
         game, worth = database.game, {Value.WIN: 1, Value.LOSE: -1, Value.DRAW: 0}
         values = {p: worth[database.probe(p).value] for p in naive.legal_positions(game)}
         expected = {
