@@ -51,6 +51,12 @@ def is_file_name(name: str) -> bool:
     return name.lower().endswith(".py")
 
 
+def is_spec(word: str) -> bool:
+    """Whether what stands for a database is a spec, rather than its file."""
+    name = word.partition(":")[0].strip()
+    return is_file_name(name) or (name.lower() in game_names() and not Path(word).is_file())
+
+
 def load(spec: str | Path | Game | LoadedGame) -> LoadedGame:
     """The game that a spec names. A user's file is run anew each time."""
     if isinstance(spec, LoadedGame):

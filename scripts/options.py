@@ -1,6 +1,7 @@
 """The flags that commands share, so that each means the same everywhere."""
 
 import argparse
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -57,6 +58,22 @@ def add_dry_run(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_seconds(parser: argparse.ArgumentParser, default: float, purpose: str) -> None:
+    parser.add_argument(
+        "--seconds",
+        type=_seconds,
+        default=default,
+        metavar="S",
+        help=f"the time for {purpose}, not counting compiling; default: {default}",
+    )
+
+
+def add_effort(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--effort", type=positive, default=1, metavar="N", help="multiply the limits on work by N"
+    )
+
+
 def positive(text: str) -> int:
     """An argparse type: a whole number from 1 up."""
     if not text.isdecimal() or len(text) > 18 or int(text) < 1:
@@ -71,7 +88,8 @@ def open_named(args: argparse.Namespace) -> "Database":
     return open_database(args.database, args.game)
 
 
-def add_effort(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--effort", type=positive, default=1, metavar="N", help="multiply the limits on work by N"
-    )
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")

@@ -1,6 +1,5 @@
-"""What `search` and `play` share: the time limit, and a search's result in words."""
+"""A search's result in words, for `search` and `play`."""
 
-import argparse
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -9,16 +8,6 @@ from strongsolve.scripts.output import worth_text
 
 if TYPE_CHECKING:
     from strongsolve.solver.search import SearchResult
-
-
-def add_seconds(parser: argparse.ArgumentParser, default: float) -> None:
-    parser.add_argument(
-        "--seconds",
-        type=_seconds,
-        default=default,
-        metavar="S",
-        help=f"the time for a search, not counting compiling; default: {default}",
-    )
 
 
 def result_text(result: "SearchResult", game: Game) -> str:
@@ -37,12 +26,3 @@ def result_text(result: "SearchResult", game: Game) -> str:
         return f"no forced win found for either side ({estimate})"
     lean = {Value.WIN: "ahead", Value.LOSE: "behind"}.get(result.value, "level")
     return f"looks {lean}, score {result.score:+} ({estimate})"
-
-
-def _seconds(text: str) -> float:
-    try:
-        if float(text) > 0:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")

@@ -24,7 +24,7 @@ from strongsolve.db.lookup import Lookup
 from strongsolve.db.reader import Reader
 from strongsolve.db.stats import Stats
 from strongsolve.games import LoadedGame, game_names, load
-from strongsolve.games._catalogue import is_file_name
+from strongsolve.games._catalogue import is_file_name, is_spec
 from strongsolve.games._files import blaming_the_game
 from strongsolve.games._spec import split_spec
 from strongsolve.kit.errors import DatabaseError, quoted, suggest
@@ -261,9 +261,8 @@ def open_database(
     file, a `Game`, or a list of them, of which the one with the same rules is used.
     """
     named = [game] if isinstance(game, str | Path | Game | LoadedGame) else list(game or ())
-    file = Path(path)
-    name = split_spec(str(path).partition(":")[0])[0]
-    if is_file_name(name) or (name.lower() in game_names() and not file.is_file()):
+    file, name = Path(path), str(path).partition(":")[0].strip()
+    if is_spec(str(path)):
         loaded = load(str(path))
         named, file = [loaded], identity.default_path(loaded)
         if not file.exists():

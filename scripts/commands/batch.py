@@ -56,7 +56,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _planned(job: PlannedJob) -> dict[str, object]:
-    return {"game": job.spec, "file": str(job.file), **asdict(job.needs), "problem": job.problem}
+    file = job.file and str(job.file)
+    return {"game": job.spec, "file": file, **asdict(job.needs), "problem": job.problem}
 
 
 def _table(jobs: list[PlannedJob]) -> str:

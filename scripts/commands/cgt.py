@@ -16,8 +16,9 @@ from operator import xor
 from pathlib import Path
 from typing import Any
 
+from strongsolve.db.drafts import output_path
 from strongsolve.kit.lists import read_text
-from strongsolve.scripts import options, thermograph
+from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, to_json
 from strongsolve.solver.theory.analysis import MOST_MOVES, SumAnalysis, WinningMove, analyse_sum
 from strongsolve.solver.theory.limits import limited
@@ -40,14 +41,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.thermograph:
-        thermograph.check_name(args.thermograph)
+    picture = args.thermograph and output_path(args.thermograph, (".svg", ".pdf", ".png"))
     expression = read_text("-") if args.expression == "-" else args.expression
     with limited(args.effort):
         analysis = analyse_sum(expression)
         result = to_json(_object(analysis)) if args.json else _text(analysis)
-        if args.thermograph:
-            thermograph.draw(analysis.value, args.thermograph)
+        if picture:
+            from strongsolve.scripts.pictures import thermograph
+
+            thermograph.draw(analysis.value, picture)
     print(result)
 
 

@@ -16,10 +16,8 @@ from strongsolve.solver.preflight import check
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("spec", metavar="SPEC", help="such as ./mygame.py:size=4")
-    parser.add_argument(
-        "--seconds", type=options.positive, default=5, metavar="S", help="play for up to so long"
-    )
-    parser.add_argument("--seed", type=int, default=0, help="for other random games")
+    options.add_seconds(parser, 5, "random play")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for other random games")
     options.add_json(parser)
 
 

@@ -14,7 +14,6 @@ from strongsolve.games._files import blaming_the_game
 from strongsolve.scripts import options
 from strongsolve.scripts.play.advisers import find_adviser
 from strongsolve.scripts.play.match import Match
-from strongsolve.scripts.searching import add_seconds
 
 _SIDES = {"first": (0,), "second": (1,), "both": (0, 1), "none": ()}
 
@@ -34,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the share of its moves on which the computer errs, from 0 (the default) to 1",
     )
     parser.add_argument("--seed", type=int, metavar="N", help="makes its choices repeatable")
-    add_seconds(parser, 2)
+    options.add_seconds(parser, 2, "each search")
 
 
 def run(args: argparse.Namespace) -> None:

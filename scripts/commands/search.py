@@ -12,7 +12,7 @@ from strongsolve.games import load
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, duration_text, query_object, to_json
 from strongsolve.scripts.progress import showing_progress
-from strongsolve.scripts.searching import add_seconds, result_text
+from strongsolve.scripts.searching import result_text
 
 if TYPE_CHECKING:
     from strongsolve.solver.search import SearchResult
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("spec", metavar="SPEC", help="such as connect4:width=7,height=6")
     parser.add_argument("position", nargs="?", metavar="POSITION", help="default: the start")
-    add_seconds(parser, 10)
+    options.add_seconds(parser, 10, "the search")
     parser.add_argument("--database", metavar="FILE", help="solved endings of the same game")
     parser.add_argument(
         "--memory", metavar="SIZE", help="the peak, such as 4G; default: up to about 1G"

@@ -3,14 +3,12 @@
 import random
 import sys
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import Protocol
 
 from strongsolve.api import Answer, Database, open_database, solve
 from strongsolve.db.identity import default_path
-from strongsolve.games import LoadedGame, game_names, load
-from strongsolve.games._catalogue import is_file_name
-from strongsolve.games._spec import split_spec
+from strongsolve.games import LoadedGame, load
+from strongsolve.games._catalogue import is_spec
 from strongsolve.kit import text
 from strongsolve.kit.errors import ResourceError
 from strongsolve.kit.game import Game, Position
@@ -94,9 +92,7 @@ def find_adviser(
     stack: ExitStack, name: str, games: list[str], start: str | None, seconds: float
 ) -> Adviser:
     """For a file, its database. For a spec, its default file, a quick solve or a search."""
-    game = split_spec(name.partition(":")[0])[0]
-    is_spec = is_file_name(game) or (game.lower() in game_names() and not Path(name).is_file())
-    if not is_spec or default_path(loaded := load(name)).exists():
+    if not is_spec(name) or default_path(loaded := load(name)).exists():
         return Perfect(stack.enter_context(open_database(name, games)))
     if database := _solve_if_small(loaded, start):
         return Perfect(stack.enter_context(database))

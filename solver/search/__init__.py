@@ -1,6 +1,5 @@
 """Alpha-beta search, for games too large to solve."""
 
-from strongsolve.solver.search.result import SearchResult
-from strongsolve.solver.search.searcher import Searcher, search
-
-__all__ = ["SearchResult", "Searcher", "search"]
+from strongsolve.solver.search.result import SearchResult as SearchResult
+from strongsolve.solver.search.searcher import Searcher as Searcher
+from strongsolve.solver.search.searcher import search as search

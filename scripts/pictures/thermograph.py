@@ -3,29 +3,30 @@
 from fractions import Fraction
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
+from strongsolve.db.drafts import drafting
 from strongsolve.kit.errors import StrongsolveError
+from strongsolve.scripts.pictures import style
 from strongsolve.solver.theory import ShortGame
 
-_SUFFIXES = (".svg", ".pdf", ".png")
 _LARGEST = 1 << 40  # in steps of the finest fraction; beyond it floats would blur the corners
 _MOST_TICKS = 9
 
 
-def check_name(path: Path) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise StrongsolveError(f"a thermograph's file must end in .svg, .pdf or .png, not {path}")
-
-
 def draw(game: ShortGame, path: Path) -> None:
-    from matplotlib.figure import Figure
+    with style.styled(), drafting(path) as draft:
+        style.save(_figure(game), draft, path.suffix.lower()[1:])
 
+
+def _figure(game: ShortGame) -> Figure:
     left, right, temperature, mean = game.thermograph
     values, taxes = ({corner[axis] for corner in left + right} for axis in (1, 0))
     if max(map(abs, values | taxes)) * max(x.denominator for x in values | taxes) > _LARGEST:
         raise StrongsolveError("this thermograph's numbers are too large or too fine to draw")
     foot = max(float(temperature), 0.0)
     top = 1.35 * foot or 1.0
-    figure = Figure(figsize=(6, 4.5), layout="constrained")
+    figure = Figure((1.3 * style.COLUMN_INCHES, style.COLUMN_INCHES), layout="constrained")
     axes = figure.subplots()
     for wall, label, colour in (left, "Left", "#0072b2"), (right, "Right", "#d55e00"):
         if len(wall) > 1:
@@ -41,14 +42,11 @@ def draw(game: ShortGame, path: Path) -> None:
     ):
         ticks = _spaced([first, min(corners), max(corners), *sorted(corners)], span / _MOST_TICKS)
         set_ticks([float(tick) for tick in ticks], [str(tick) for tick in ticks])
-    name = str(game) if len(str(game)) <= 56 else f"{str(game)[:53]}..."
-    axes.set_title(f"{name}\ntemperature {temperature}, mean {mean}", parse_math=False)
+    axes.set_title(f"{style.clipped(str(game), 56)}\ntemperature {temperature}, mean {mean}")
     axes.set(xlabel="value", ylabel="temperature")
     axes.grid(color="0.88")
-    axes.spines[["top", "right"]].set_visible(False)
     figure.legend(frameon=False, loc="outside lower center", ncols=3)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path, dpi=150)
+    return figure
 
 
 def _spaced(ticks: list[Fraction], gap: Fraction) -> list[Fraction]:
