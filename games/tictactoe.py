@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator
 
-from strongsolve.kit import Board, Game, Grid, Tier, Value, popcount, require_range, two_colours
+from strongsolve.kit import (
+    Board,
+    Game,
+    Grid,
+    IllegalPositionError,
+    Tier,
+    Value,
+    popcount,
+    require_range,
+    two_colours,
+)
 
 
 def game(width: int = 3, height: int = 3, line: int = 3) -> Game:
@@ -41,6 +51,12 @@ def game(width: int = 3, height: int = 3, line: int = 3) -> Game:
         own, other = unrank(number)
         return own, other, popcount(own | other) & 1
 
+    def parse(text: str) -> Board:
+        board = grid.parse_alternating(text)
+        if has_line(board[0]):
+            raise IllegalPositionError("play went on after a line was made")
+        return board
+
     return Game(
         start=(0, 0, 0),
         moves=moves,
@@ -51,6 +67,6 @@ def game(width: int = 3, height: int = 3, line: int = 3) -> Game:
         tiers=[Tier(size, [n + 1] if n < cells else []) for n, size in enumerate(sizes)],
         symmetries=grid.symmetries(),
         position_text=grid.text,
-        parse=grid.parse_alternating,
+        parse=parse,
         move_text=lambda board, cell: grid.cell_name(cell),
     )

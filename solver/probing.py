@@ -1,7 +1,7 @@
 """Look-ups of many positions at once, in compiled code."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from strongsolve.db import records
 from strongsolve.db.answers import Answers
-from strongsolve.db.layout import SEGMENT_SLOTS
 from strongsolve.db.lookup import Lookup
 from strongsolve.games import LoadedGame
 from strongsolve.games._behaviour import canonical_hash
@@ -22,6 +21,7 @@ from strongsolve.kit.errors import (
 from strongsolve.kit.game import HASH_LIMIT, Position, example_position, identity
 from strongsolve.solver import machine_limits, preflight
 from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.finding import Finder
 from strongsolve.solver.kernels import keys
 from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.loading import job_of
@@ -29,20 +29,15 @@ from strongsolve.solver.pool import GameFailure, Pool
 from strongsolve.solver.store import bare_table
 
 _WORTH_COMPILING = 2000  # positions
-_WORTH_A_SEGMENT = 64  # positions that lie in it
 _BATCH = 1 << 20
 _MOST_CACHED_BYTES = 1 << 28
 
 
 class Prober:
-    """Keeps the segments that it has read, up to a limit."""
-
     def __init__(self, lookup: Lookup, loaded: LoadedGame) -> None:
         self._lookup, self._reader, self._game = lookup, lookup.reader, lookup.game
         self._job = job_of(lookup.reader, loaded)
-        self._segments = lookup.reader.segments()
-        self._firsts = np.array([segment.first for segment in self._segments])
-        self._cached: dict[int, Array] = {}
+        self._finder = Finder(self._reader, cache(self._reader.hashes), _MOST_CACHED_BYTES)
         self._program: Program | None = None
         self._model = example_position(self._game)
 
@@ -136,37 +131,6 @@ class Prober:
         return tuple(row.tolist()) if isinstance(self._model, tuple) else int(row[0])
 
     def _records(self, pool: Pool, found: Array) -> Array:
-        reader, slots = self._reader, found
         if len(found) < _WORTH_COMPILING:
-            return np.array([reader.record(key) for key in found.tolist()], np.int64)
-        if reader.header.discovered:
-            slots = np.minimum(self._hashes.searchsorted(found), reader.header.slots - 1)
-            slots[self._hashes[slots] != found] = -1
-        slots = np.where(slots < reader.header.slots, slots, -1)
-        numbers = self._firsts.searchsorted(slots, "right")  # 0 for a slot that there is not
-        order = np.argsort(numbers.astype(np.min_scalar_type(len(self._firsts))), kind="stable")
-        ends, held = np.bincount(numbers).cumsum(), np.zeros(len(found), np.int64)
-
-        def read(number: int) -> None:
-            places = order[ends[number] : ends[number + 1]]
-            if number not in self._cached and len(places) < _WORTH_A_SEGMENT:
-                held[places] = [reader.record(key) for key in found[places].tolist()]
-            else:
-                held[places] = self._segment(number)[slots[places] - self._firsts[number]]
-
-        pool.run(read, np.flatnonzero(np.diff(ends)).tolist())
-        return held
-
-    def _segment(self, number: int) -> Array:
-        if (segment := self._cached.get(number)) is None:
-            segment = self._reader.records(self._segments[number])
-            if (
-                sum(part.nbytes for part in list(self._cached.values())) + SEGMENT_SLOTS
-                < _MOST_CACHED_BYTES
-            ):
-                self._cached[number] = segment
-        return segment
-
-    @cached_property
-    def _hashes(self) -> Array:
-        return self._reader.hashes()
+            return np.array([self._reader.record(key) for key in found.tolist()], np.int64)
+        return self._finder.records(found, pool)

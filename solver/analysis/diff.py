@@ -14,6 +14,7 @@ from strongsolve.solver.analysis import listing, listing_kernels
 from strongsolve.solver.analysis.find import answer_of
 from strongsolve.solver.analysis.listing_kernels import DOUBTFUL, TAKEN
 from strongsolve.solver.analysis.workspace import WORTH_COMPILING, Workspace
+from strongsolve.solver.finding import Finder
 from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.pool import GameFailure
 from strongsolve.solver.store import bare_table
@@ -81,7 +82,7 @@ class _Matcher:
         self._first, self._second = first, second
         self._unhasher, self._lookup = listing.Unhasher(first), Lookup(second.reader, second.game)
         room = first.budget.room - first.index_bytes - second.index_bytes
-        self._finder = listing.Finder(second, room)
+        self._finder = Finder(second.reader, lambda: second.hashes, room)
         self._same_width = self._unhasher.width == listing.Unhasher(second).width
         self._table = bare_table(second.game, second.pool.stop)
         self._read, self._unread, self._unread_text = False, 0, ""

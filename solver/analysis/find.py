@@ -14,6 +14,7 @@ from strongsolve.kit.text import position_text
 from strongsolve.solver.analysis import listing, listing_kernels
 from strongsolve.solver.analysis.listing import Batch
 from strongsolve.solver.analysis.workspace import Workspace
+from strongsolve.solver.finding import Finder
 from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.loading import LoadedDatabase
 from strongsolve.solver.store import bare_table
@@ -87,7 +88,7 @@ def _only_moves(space: Workspace, batches: Iterator[Batch]) -> Iterator[Batch]:
 
 def _zugzwangs(space: Workspace, batches: Iterator[Batch], room: int) -> Iterator[Batch]:
     kernel, kind = space.program(listing_kernels.find_passes), space.reader.header.kind
-    finder = listing.Finder(space, room - space.index_bytes)
+    finder = Finder(space.reader, lambda: space.hashes, room - space.index_bytes)
     table = bare_table(space.game, space.pool.stop)
 
     def worth(held: Array, leads: Array | int) -> Array:

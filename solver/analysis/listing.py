@@ -1,12 +1,10 @@
-"""A database's positions in batches, in the order of their slots, and records for many hashes."""
+"""A database's positions in batches, in the order of their slots."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from strongsolve.db.layout import SEGMENT_SLOTS
 from strongsolve.kit.game import Position, example_position
 from strongsolve.solver.analysis import listing_kernels
 from strongsolve.solver.analysis.listing_kernels import GIVEN, TAKEN
@@ -16,7 +14,6 @@ from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.store import bare_table
 
 STEP = 1 << 16  # positions in a batch
-_MOST_CACHED_SEGMENTS = 64
 
 
 class Batch(NamedTuple):
@@ -95,28 +92,3 @@ class Unhasher:
         if isinstance(self._model, tuple):
             return list(map(tuple, rows.tolist()))
         return list(rows[:, 0].tolist())
-
-
-class Finder:
-    """Records for canonical hashes, through as many whole segments as `room` bytes hold."""
-
-    def __init__(self, space: Workspace, room: int) -> None:
-        self._space, segments = space, space.reader.segments()
-        self._firsts = np.array([segment.first for segment in segments])
-        most = max(int(rows[:, 1].max()) for rows in space.reader.counts())
-        kept = room // (SEGMENT_SLOTS * np.min_scalar_type(most).itemsize)
-        cached = lru_cache(min(max(kept, 1), _MOST_CACHED_SEGMENTS))
-        self._segment = cached(lambda number: space.reader.records(segments[number]))
-
-    def records(self, keys: Array) -> Array:
-        """`ABSENT` for a key that is negative, or not in the file."""
-        slots, hashes, held = keys, self._space.hashes, np.zeros(len(keys), np.int64)
-        if hashes is not None:
-            slots = np.minimum(hashes.searchsorted(keys), len(hashes) - 1)
-            slots[hashes[slots] != keys] = -1
-        numbers = self._firsts.searchsorted(slots, "right")  # 0 for a slot that there is not
-        numbers[slots >= self._space.reader.header.slots] = 0
-        for number in np.flatnonzero(np.bincount(numbers)[1:]).tolist():
-            places = np.flatnonzero(numbers == number + 1)
-            held[places] = self._segment(number)[slots[places] - self._firsts[number]]
-        return held

@@ -1,10 +1,10 @@
 """The kernels that list positions, test them for `find`, and look for them in a variant."""
 
 from strongsolve.db.records import ABSENT, WIN, margin_of
-from strongsolve.solver.analysis.orbits import ORBIT, list_orbit
 from strongsolve.solver.kernels import rules
 from strongsolve.solver.kernels.judge import after_move
 from strongsolve.solver.kernels.machine import Array, as_int, from_row
+from strongsolve.solver.kernels.orbits import ORBIT, list_orbit
 from strongsolve.solver.kernels.positions import (
     CHILDREN,
     GAINS,

@@ -8,10 +8,10 @@ mark is one more than the fewest plies found for it so far, or 0.
 from typing import NamedTuple
 
 from strongsolve.kit.game import Position
-from strongsolve.solver.analysis.orbits import ORBIT, list_orbit
 from strongsolve.solver.kernels import rules
 from strongsolve.solver.kernels.bitmaps import add, has
 from strongsolve.solver.kernels.machine import Array, as_int, load_wide, prefetch, store_wide
+from strongsolve.solver.kernels.orbits import ORBIT, list_orbit
 from strongsolve.solver.kernels.positions import CHILDREN, hash_of, visit, visit_hash
 from strongsolve.solver.kernels.signals import Fault, ScratchFull, TooNarrow
 from strongsolve.solver.kernels.table import Table, bucket_of, find_slot, inside

@@ -4,8 +4,8 @@ from strongsolve.db.records import ABSENT
 from strongsolve.solver.kernels import rules
 from strongsolve.solver.kernels.bitmaps import add, slots_in
 from strongsolve.solver.kernels.machine import Array, as_int, equal_bytes, load_wide, store_wide
-from strongsolve.solver.kernels.positions import PARENTS, hash_of, visit, write
-from strongsolve.solver.kernels.signals import ScratchFull
+from strongsolve.solver.kernels.orbits import list_orbit
+from strongsolve.solver.kernels.positions import hash_of, visit, write
 from strongsolve.solver.kernels.table import Table, encode, read, store
 
 
@@ -44,23 +44,8 @@ def tally(data: Array, width: int, counts: Array) -> None:
                 counts[n & 3, load_wide(data, n, 2)] += 1
 
 
-def count_images(table: Table, scratch: Array, slot: int) -> int:
-    """How many different positions a canonical one stands for."""
-    position = visit(table, scratch, slot)
-    scratch[PARENTS, 0] = hash_of(table, position)
-    count = 1
-    for image in rules.symmetries(position):
-        if count == scratch.shape[1]:
-            raise ScratchFull
-        scratch[PARENTS, count] = hash_of(table, image)
-        earlier = 0
-        while scratch[PARENTS, earlier] != scratch[PARENTS, count]:
-            earlier += 1
-        count += 1 if earlier == count else 0
-    return count
-
-
 def weigh(table: Table, scratch: Array, first: int, weights: Array) -> None:
-    """`count_images` for a run of slots."""
+    """How many different positions each of a run of canonical slots stands for."""
     for n in range(len(weights)):
-        weights[n] = count_images(table, scratch, first + n)
+        position = visit(table, scratch, first + n)
+        weights[n] = list_orbit(table, scratch, position, hash_of(table, position))

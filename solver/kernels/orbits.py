@@ -7,7 +7,7 @@ from strongsolve.solver.kernels.positions import PARENTS, hash_of
 from strongsolve.solver.kernels.signals import ScratchFull
 from strongsolve.solver.kernels.table import Table
 
-ORBIT = PARENTS  # no analysis lists parents, so it borrows their row of the scratch
+ORBIT = PARENTS  # no kernel lists both, so they share a row of the scratch
 
 
 def list_orbit(table: Table, scratch: Array, position: Position, number: int) -> int:

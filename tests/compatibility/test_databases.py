@@ -1,0 +1,44 @@
+"""Databases of each released format, which must open for good. Never write these files again."""
+
+import json
+from decimal import Decimal
+from pathlib import Path
+
+import naive
+import pytest
+
+import strongsolve
+
+FORMAT_1 = Path(__file__).with_name("format1")
+STORED = json.loads((FORMAT_1 / "answers.json").read_text(), parse_float=Decimal)
+
+
+@pytest.fixture(params=STORED)
+def stored(request, plain):
+    path = FORMAT_1 / f"{request.param}.h5"
+    with strongsolve.open_database(path, game=FORMAT_1 / "ring.py") as database:
+        yield database, STORED[request.param]
+
+
+def test_file_gives_its_answers(stored):
+    database, expected = stored
+    assert database.info()["format"] == 1
+    assert database.stats("all").values == expected["values"]
+    for position, *worth in expected["answers"]:
+        answer = database.probe(position)
+        assert [str(answer.value), answer.remoteness, answer.margin] == worth
+
+
+def test_file_is_whole_and_right(stored):
+    database, _ = stored
+    assert database.verify()
+    naive.assert_agrees(database)
+
+
+def test_digest_is_that_of_a_new_solve(stored, monkeypatch):
+    database, expected = stored
+    monkeypatch.chdir(FORMAT_1)
+    info = database.info()
+    start = info["start"] if info["custom_start"] else None
+    with strongsolve.solve(info["game"], start=start) as fresh:
+        assert fresh.info()["digest"] == info["digest"] == expected["digest"]
