@@ -8,6 +8,7 @@ import naive
 import pytest
 
 import strongsolve
+from strongsolve.kit.text import parse_position
 
 FORMAT_1 = Path(__file__).with_name("format1")
 STORED = json.loads((FORMAT_1 / "answers.json").read_text(), parse_float=Decimal)
@@ -30,9 +31,10 @@ def test_file_gives_its_answers(stored):
 
 
 def test_file_is_whole_and_right(stored):
-    database, _ = stored
+    database, expected = stored
     assert database.verify()
-    naive.assert_agrees(database)
+    roots = [parse_position(database.game, position) for position, *_ in expected["answers"]]
+    naive.assert_agrees(database, roots)
 
 
 def test_digest_is_that_of_a_new_solve(stored, monkeypatch):

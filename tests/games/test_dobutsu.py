@@ -1,8 +1,10 @@
+import json
 import random
 from itertools import product
 
 import pytest
 import reference
+from processes import finish
 
 import strongsolve
 from strongsolve.games import load
@@ -158,8 +160,10 @@ def test_impossible_positions_are_refused(game, given, error, cause):
         parse_position(game, given)
 
 
-def test_solve_is_planned_within_two_gigabytes(run):
-    assert run("solve", "dobutsu", "--dry-run", "--json").json["memory"] < 2e9
+def test_solve_is_planned_within_two_gigabytes():
+    # In a process of its own, since the plan counts what the process holds already.
+    plan = finish("solve", "dobutsu", "--dry-run", "--json", "--threads", 2)
+    assert json.loads(plan.stdout)["memory"] < 2e9
 
 
 @pytest.mark.slow

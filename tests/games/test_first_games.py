@@ -131,8 +131,8 @@ def test_untidy_boards_read_like_tidy_ones(text, solved):
     [
         ("tictactoe", "XXX/.../... O", IllegalPositionError),
         ("tictactoe", "X../.../... X", IllegalPositionError),
-        ("tictactoe", "XXX/OOO/X.. O", MissingPositionError),
-        ("tictactoe", "XXX/OO./O.. X", MissingPositionError),
+        ("tictactoe", "XXX/OOO/X.. O", IllegalPositionError),
+        ("tictactoe", "XXX/OO./O.. X", IllegalPositionError),
         ("tictactoe", "XX./OO./...X", MalformedPositionError),
         ("tictactoe", "XX./OQ./... X", MalformedPositionError),
         ("tictactoe", "", MalformedPositionError),

@@ -43,6 +43,7 @@ def test_agrees_with_the_naive_solver(plain, size, misere):
         assert len(naive.assert_agrees(db)) == db.info()["positions"]
 
 
+@pytest.mark.slow
 def test_four_by_four_has_the_published_margin_and_count(solved):
     published = reference.published("othello")["4x4"]
     with strongsolve.open_database(solved("othello")) as db:

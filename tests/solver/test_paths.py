@@ -109,7 +109,9 @@ def test_random_graphs(kind, chance, size, form, tactic, threads):
     ("kind", "form"),
     [
         ("values", {"slots": "reachable", "tiers": True, "mirror": True}),
-        ("values", {"slots": "legal", "tiers": True, "parents": True}),
+        pytest.param(
+            "values", {"slots": "legal", "tiers": True, "parents": True}, marks=pytest.mark.slow
+        ),
         ("again", {"slots": "discovered", "mirror": True}),
     ],
     ids=str,

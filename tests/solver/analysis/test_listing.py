@@ -73,6 +73,7 @@ def test_the_longest_is_taken_among_those_that_pass_the_other_tests(tictactoe):
     assert list(tictactoe.find("tie", only_move=True, longest=True)) == longest and most < 9
 
 
+@pytest.mark.slow
 def test_compiled_searches_and_exports_of_quixo_agree_with_look_ups(solved, monkeypatch, tmp_path):
     monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
     monkeypatch.setattr(workspace, "WORTH_COMPILING", 0)

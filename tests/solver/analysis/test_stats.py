@@ -138,6 +138,7 @@ def test_the_scope_all_needs_no_game(tmp_path):
             database.stats()
 
 
+@pytest.mark.slow
 def test_compiled_kernels_walk_a_discovered_game_from_a_lopsided_start(monkeypatch):
     game = discovered("connect4:width=3,height=3,line=3")
     with strongsolve.solve(game, start="1") as database:
