@@ -10,15 +10,18 @@ from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import intrinsic, overload, overload_method
 
 from strongsolve.kit import bits, ranking
+from strongsolve.solver.compiler import bit_tables
 from strongsolve.solver.kernels import machine
 
 _I1, _I8, _I32, _I64 = (ir.IntType(width) for width in (1, 8, 32, 64))
+_SLOW_BMI2 = ("bdver4", "znver1", "znver2")  # these run pext and pdep in microcode, bit by bit
 
 
 def instructions() -> dict[Callable[..., Any], Any]:
-    """What to call in place of each plain function. Those left out are compiled as written."""
-    features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
-    return _PORTABLE | (_BMI2 if "+bmi2" in features else {})
+    """What to call in place of each plain function."""
+    _, processor, features = cpu_target.target_context.codegen().magic_tuple()
+    is_quick = "+bmi2" in features.split(",") and processor not in _SLOW_BMI2
+    return _PORTABLE | (_BMI2 if is_quick else {})
 
 
 def _instruction(arity: int, emit: Callable[..., Any]) -> Any:
@@ -156,6 +159,8 @@ _PORTABLE: dict[Callable[..., Any], Any] = {
     machine.from_row: machine.from_row,
     bits.popcount: _popcount,
     bits.lowest_bit: _instruction(1, _lowest_bit),
+    bits.pext: _instruction(2, bit_tables.pext),
+    bits.pdep: _instruction(2, bit_tables.pdep),
     machine.as_int: _instruction(1, lambda builder, value: value),
     machine.low_product: _instruction(2, lambda b, x, y: b.and_(b.mul(x, y), _I64(machine.LOW_63))),
     machine.load_wide: _instruction(3, _load_wide),

@@ -53,7 +53,7 @@ def test_bit_tricks_compile_with_and_without_bmi2(portable, compiles, monkeypatc
         monkeypatch.setattr(intrinsics, "_BMI2", {})
 
     def mixed(n):
-        mask = n >> 7 | (n & 255) << 54
+        mask = (n >> 7 | (n & 255) << 54) >> n % 59
         counts = bits.popcount(n) + 64 * bits.lowest_bit(n) + n.bit_count() * n.bit_length()
         return bits.pext(n, mask) ^ bits.pdep(n, mask) >> 1 ^ counts
 
