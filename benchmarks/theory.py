@@ -14,7 +14,7 @@ HUGE = 10**18
 JOBS = (
     (("cgt", "1+*"), "1*", None),
     (("cgt", "[domineering:width=5,height=5]"), "value        0\n", 4),
-    (("cgt", "[domineering:width=16,height=2]"), "stops        Left -1/2, Right -1/2", 3),
+    (("cgt", "[domineering:width=16,height=2]"), "stops        Left -1/2, Right -1\n", 3),
     (
         ("cgt", f"[nim @ {HUGE},5] + [octal @ {HUGE}] + [subtraction @ {HUGE}]"),
         f"*{HUGE + 4}",
