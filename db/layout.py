@@ -33,7 +33,7 @@ def chunk_length(length: int, item_bytes: int) -> int:
     return min(length, CHUNK_BYTES // item_bytes)
 
 
-def compress(array: NDArray[Any]) -> Iterator[tuple[int, bytes]]:
+def compress(array: NDArray[Any], level: int = GZIP_LEVEL) -> Iterator[tuple[int, bytes]]:
     """The number and the bytes of each chunk that is not all 0, as HDF5's filters make them."""
     step = chunk_length(len(array), array.itemsize)
     for number, first in enumerate(range(0, len(array), step)):
@@ -41,7 +41,7 @@ def compress(array: NDArray[Any]) -> Iterator[tuple[int, bytes]]:
         if np.count_nonzero(chunk):
             chunk = np.pad(chunk, (0, step - len(chunk))) if len(chunk) < step else chunk
             shuffled = chunk.view(np.uint8).reshape(step, -1).T.tobytes()
-            yield number, zlib_ng.compress(shuffled, GZIP_LEVEL)
+            yield number, zlib_ng.compress(shuffled, level)
 
 
 def decompress_chunk(data: bytes, length: int, dtype: Any) -> NDArray[Any]:

@@ -139,12 +139,9 @@ class Store:
 
         def read(segment: Segment) -> None:
             records, table = source(segment), self.table._replace(first=first, last=last)
-            if records is None:
-                return
-            for start in range(0, len(records), _STEP):
-                if (part := records[start : start + _STEP]).any():
-                    wide = part.astype(np.int64)
-                    self.pool.call(unpack, table, wide, segment.first + start, members)
+            if records is not None:
+                packed, width = records.view(np.uint8), records.itemsize
+                self.pool.call(unpack, table, packed, width, segment.first, members)
 
         self.widening(lambda: self.pool.run(read, segments))
         filled.update(() if members else segments)

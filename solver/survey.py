@@ -14,6 +14,7 @@ from strongsolve.solver.session import Session
 from strongsolve.solver.store import Store
 
 _STATE = "survey"
+_QUICKEST = 1  # the level of compression for bitmaps, which never reach the file
 _FOLLOWED = 1 << 17  # children that one thread follows, in a round that has little else to do
 
 
@@ -35,6 +36,7 @@ class Survey:
         self._finished = 0  # how many tiers of the order
         self._marked: set[int] = set()  # tiers to come that may have marks
         self._saving: list[Future[None]] = []
+        self._loaded: int | None = None  # the tier whose marks `run_part` has read
 
     def run(self) -> None:
         """Run or resume the whole pass."""
@@ -49,6 +51,7 @@ class Survey:
                 self._marked.update(tiers.children(tier))
                 with self._session.checkpointing(self._save):
                     self._visit(part, done)
+                self._reached.release(part.first, part.last)
             self._wait_for_members()
             self._saving.append(self._session.pool.submit(self._save_members, part))
             self._marked.discard(tier)
@@ -60,18 +63,29 @@ class Survey:
         """Survey one part, taking its marks from the pieces of the parts that lead to it."""
         if None not in map(self._work.notes, (_marks_name(part), _members_name(part))):
             return
-        if part.first <= self._start < part.last:
-            self._reached.insert(self._start)
-        for parent in parents:
-            _merge(
-                self._session, self._store, _marks_name(parent), str(part.tier), self._reached, part
-            )
+        if part.tier != self._loaded:
+            self._load_marks(part.tier, parents)
         self._visit(part, 0)
         children = self._tiers.children(part.tier)
-        self._work.save(_marks_name(part), {}, self._marks(children).items())
+        self._work.save(_marks_name(part), {}, self._marks(children).items(), level=_QUICKEST)
         self._save_members(part)
         for child in children:
             self._reached.release(*self._tiers.span(child))
+
+    def drop_marks(self) -> None:
+        """Free what `run_part` keeps for the next part of its tier."""
+        if self._loaded is not None:
+            self._reached.release(*self._tiers.span(self._loaded))
+        self._loaded = None
+
+    def _load_marks(self, tier: int, parents: Iterable[Part]) -> None:
+        """Those of the whole tier, so that a part can leave to another what both have reached."""
+        self.drop_marks()
+        self._reached.insert(self._start)
+        whole = self._tiers.whole(tier)
+        for parent in parents:
+            _merge(self._session, self._store, _marks_name(parent), str(tier), self._reached, whole)
+        self._loaded = tier
 
     def _visit(self, part: Part, done: int) -> None:
         pool, kernel = self._session.pool, self._session.program(forward.survey)
@@ -95,13 +109,14 @@ class Survey:
             total += visited
             # Following is quick along a thin line of play, but jumps about in memory.
             followed = _FOLLOWED if visited < max(size >> 12, 2 * _FOLLOWED) else 0
-        for bitmap in (self._reached, self._visited):
-            bitmap.release(table.first, table.last)
+        self._visited.release(table.first, table.last)
 
     def _save_members(self, part: Part) -> None:
         # A part's positions may have their canonical slots anywhere in the tier.
         members, span = self._store.members, self._tiers.span(part.tier)
-        self._work.save(_members_name(part), {}, [("members", members.words(*span))])
+        self._work.save(
+            _members_name(part), {}, [("members", members.words(*span))], level=_QUICKEST
+        )
         members.release(*span)
 
     def _wait_for_members(self) -> None:

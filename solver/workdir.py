@@ -87,13 +87,14 @@ class WorkDir:
         notes: Mapping[str, Any],
         arrays: Iterable[tuple[str, Array]],
         durable: bool = False,
+        level: int = layout.GZIP_LEVEL,
     ) -> None:
         """Arrays are read in order. Only a `durable` piece is sure to outlast a power cut."""
         draft = self.draft()
         try:
             with draft.open("wb") as file:
                 with zipfile.ZipFile(file, "w") as archive:
-                    shapes = {key: _add(archive, key, array) for key, array in arrays}
+                    shapes = {key: _add(archive, key, array, level) for key, array in arrays}
                     archive.writestr("contents", json.dumps({"notes": notes, "arrays": shapes}))
                 if durable:
                     file.flush()
@@ -169,7 +170,7 @@ def locked(output: Path) -> Iterator[WorkDir]:
         os.close(descriptor)
 
 
-def _add(archive: zipfile.ZipFile, name: str, array: Array) -> tuple[str, int, int]:
+def _add(archive: zipfile.ZipFile, name: str, array: Array, level: int) -> tuple[str, int, int]:
     entries, batch = 0, list[bytes]()
 
     def flush() -> None:
@@ -178,7 +179,7 @@ def _add(archive: zipfile.ZipFile, name: str, array: Array) -> tuple[str, int, i
         entries += 1
         batch.clear()
 
-    for number, data in layout.compress(array) if len(array) else ():
+    for number, data in layout.compress(array, level) if len(array) else ():
         batch.append((number << 16 | len(data)).to_bytes(8, "little") + data)
         if len(batch) == _CHUNKS_PER_ENTRY:
             flush()

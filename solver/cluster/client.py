@@ -21,7 +21,7 @@ from strongsolve.solver.session import SURVEY_SHARE, Session
 from strongsolve.solver.verify import Verdict
 
 CONNECT_SECONDS = 10
-PARTS_PER_WORKER = 8
+PARTS_PER_WORKER = 5
 
 
 @contextmanager

@@ -96,6 +96,7 @@ def survey_part(brief: Brief, part: Part, *_after: None) -> None:
 
 def solve_part(brief: Brief, part: Part, *_after: None) -> None:
     with _at_work(brief) as bench:
+        bench.survey.drop_marks()
         bench.store.release_all_but([part.tier, *bench.tiers.children(part.tier)])
         backward.solve_part(bench.session, bench.store, part, bench.parts(part.tier), _ignore)
         bench.store.wait_for_readers()

@@ -44,7 +44,8 @@ def survey(
         least = least_hash(table, position, slot)
         if not inside(table, least):
             raise Fault
-        if not has(table.members, least):
+        # If the canonical image is reached too, it is left to whoever visits that.
+        if (least == slot or not has(reached, least)) and not has(table.members, least):
             if as_int(rules.primitive(position)) == ABSENT:
                 children = list_child_keys(table, scratch, position)
                 for n in range(children):

@@ -1,6 +1,8 @@
 """Between the table and the file, which holds plain records for the canonical positions alone."""
 
-from strongsolve.db.records import ABSENT
+from collections.abc import Iterator
+
+from strongsolve.kit.bits import lowest_bit
 from strongsolve.solver.kernels import rules
 from strongsolve.solver.kernels.bitmaps import add, slots_in
 from strongsolve.solver.kernels.machine import Array, as_int, equal_bytes, load_wide, store_wide
@@ -15,12 +17,28 @@ def pack(table: Table, first: int, last: int, packed: Array, width: int) -> None
         store_wide(packed, slot - first, width, read(table, slot))
 
 
-def unpack(table: Table, scratch: Array, packed: Array, first: int, members: bool) -> None:
-    """The inverse of `pack`, from int64 records. With `members`, it fills that bitmap too."""
-    for n in range(len(packed)):
-        record = as_int(packed[n])
-        if record == ABSENT:
-            continue
+def items_not_zero(data: Array, width: int) -> Iterator[int]:
+    """Their places, in bytes that hold integers of `width` bytes."""
+    shift, item = lowest_bit(width), (1 << width) - 1
+    for first in range(0, len(data), 32):
+        if first + 32 <= len(data):
+            bits = equal_bytes(data, first, 0) ^ 0xFFFFFFFF
+        else:
+            bits = 0
+            for n in range(len(data) - first):
+                bits |= (1 if data[first + n] else 0) << n
+        while bits:
+            place = lowest_bit(bits) >> shift
+            bits &= ~(item << (place << shift))
+            yield (first >> shift) + place
+
+
+def unpack(
+    table: Table, scratch: Array, packed: Array, width: int, first: int, members: bool
+) -> None:
+    """The inverse of `pack`. With `members`, it fills that bitmap too."""
+    for n in items_not_zero(packed, width):
+        record = load_wide(packed, n, width) if width > 1 else as_int(packed[n])
         if rules.SYMMETRIC and not rules.DISCOVERED:
             write(table, first + n, visit(table, scratch, first + n), record)
         else:
