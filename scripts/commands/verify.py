@@ -39,5 +39,6 @@ def run(args: argparse.Namespace) -> int:
         checked = f"all {verdict.checked:,}" if whole else f"a sample of {verdict.checked:,}"
         outcome = "is right" if whole else "passed"
         print(f"{info['file']} {outcome}: the checksums hold, and {checked} records follow from")
-        print("their children's. Symmetric positions share a record.")
+        shared = info["unique_positions"] < info["positions"]
+        print("their children's." + " Symmetric positions share a record." * shared)
     return 0 if verdict else 1

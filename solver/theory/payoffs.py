@@ -1,12 +1,13 @@
 """Reads a two-player payoff table from CSV, as an editor or a spreadsheet saves it."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from strongsolve.kit.errors import quoted
-from strongsolve.kit.lists import read_lines, read_rows
+from strongsolve.kit.lists import names_a_total, read_lines, read_rows
 from strongsolve.solver.theory.limits import TheoryError
 
 Matrix: TypeAlias = list[list[Fraction]]
@@ -59,9 +60,12 @@ def read_payoffs(path: str | Path) -> Payoffs:
     ]
     if not named and any(map(_count, header)) and all(header[at] for at in columns):
         _payoff(path, next(filter(_count, header)), paired, 1, 1)
+    column_names = _column_names(path, header, columns)
+    _refuse_totals(path, "row", row_names, cells)
+    _refuse_totals(path, "column", column_names, list(zip(*cells, strict=True)))
     return Payoffs(
         _distinct(row_names, "row"),
-        _distinct(_column_names(path, header, columns), "column"),
+        _distinct(column_names, "column"),
         [[a for a, _ in row] for row in cells],
         [[b for _, b in row] for row in cells],
     )
@@ -82,6 +86,7 @@ def _table(path: str | Path) -> list[list[str]]:
         key=lambda rows: (
             sum(len(row) > 1 and all(map(_count, filter(None, row[1:]))) for row in rows),
             sum(len(row) == 1 and _count(row[0]) > 0 for row in rows),
+            sum(_count(cell) for row in rows for cell in row),
         ),
     )
     width = max(map(len, table), default=0)
@@ -112,6 +117,8 @@ def _payoff(
             f"{where}: {quoted(cell)} is one number, but other cells hold two; "
             "write decimals with a point"
         )
+    if not match[2] and cell != match[1]:
+        raise TheoryError(f"{where}: {quoted(cell)} is in brackets; write a loss with a minus sign")
     return Fraction(match[1]), Fraction(match[2]) if paired else -Fraction(match[1])
 
 
@@ -127,6 +134,15 @@ def _column_names(path: str | Path, header: list[str], columns: list[int]) -> li
             '; in a file with commas, put quotes round each pair, as in "3,1"'
         )
     return [""] * len(columns)
+
+
+def _refuse_totals(
+    path: str | Path, kind: str, names: list[str], lines: Sequence[Sequence[tuple[Fraction, ...]]]
+) -> None:
+    """A strategy may be called Total, so its payoffs must be the sums too."""
+    sums = [sum(cell[0] for cell in cells) for cells in zip(*lines[:-1], strict=True)]
+    if names_a_total(names[-1]) and sums == [cell[0] for cell in lines[-1]]:
+        raise TheoryError(f"{path}: the {kind} {quoted(names[-1])} adds up the others; remove it")
 
 
 def _distinct(names: list[str], kind: str) -> list[str]:

@@ -68,10 +68,12 @@ def read_values(path: str | Path) -> list[str]:
         raise StrongsolveError(f"{path} holds no values")
     titles = rows[: _count_titles(rows)]
     rows = rows[len(titles) :]
+    if len(rows) > 1 and any(map(names_a_total, rows[-1])) and sum(map(bool, rows[-1])) > 1:
+        del rows[-1]
     columns = list(zip_longest(*rows, fillvalue=""))
     filled = [number for number, column in enumerate(columns) if any(column)]
     if titles and len(filled) > 1 and any(titles[-1][filled[-1] :]):
-        named = [n for n in filled if titles[-1][n].lower() in ("value", "values")]
+        named = [n for n in filled if _names_values(titles[-1][n])]
         filled = named if len(named) == 1 else filled
     if len(rows) == 1:
         values = rows[0][filled[0] : filled[-1] + 1]
@@ -96,12 +98,24 @@ def _count_titles(rows: list[list[str]]) -> int:
     if not any(_NUMBER.fullmatch(cell) for row in rows for cell in row):
         return 0
     count = next(n for n, row in enumerate(rows) if any(map(_LIKE_A_NUMBER.match, row)))
+    column = next(n for n, cell in enumerate(rows[count]) if _LIKE_A_NUMBER.match(cell))
+    headers = [n for n in range(count) if any(map(_names_values, rows[n]))][-1:]
+    # Titles lie in the first column, so the first row that reaches a later one is its header.
+    headers += [n for n in range(count) if column and any(rows[n][column:])]
     while count:
-        text = "".join(rows[count - 1])
-        if not _NO_NUMBER.fullmatch(text) and not (count > 1 and _ENDS_IN_A_NUMBER.fullmatch(text)):
+        cell = "".join(rows[count - 1][column : column + 1])
+        if not _NO_NUMBER.fullmatch(cell) and not (count > 1 and _ENDS_IN_A_NUMBER.fullmatch(cell)):
             break
         count -= 1
-    return count
+    return min(count, headers[0] + 1) if headers else count
+
+
+def _names_values(cell: str) -> bool:
+    return cell.lower() in ("value", "values")
+
+
+def names_a_total(cell: str) -> bool:
+    return cell.lower().rstrip(":") in ("total", "totals", "grand total", "sum")
 
 
 def read_positions(path: str | Path) -> list[str]:

@@ -57,6 +57,10 @@ def test_single_numbers_are_zero_sum(read, text):
         ("1,2\nnan,4", "'nan' is no payoff"),
         ("1;2\n1,5;2,5", "decimals with a point"),
         (",C,D\nC,3,3,0,5\nD,5,0,1,1", "put quotes"),
+        ("1,(2)\n3,4", "minus sign"),
+        (",a,b\na,1,2\nb,3,4\nTotal,4,6", "row 'Total' adds up"),
+        (",a,b,Sum\na,1,2,3\nb,3,4,7", "column 'Sum' adds up"),
+        (",a,b,notes\na,1,2,seen\nb,3,4,seen", "'seen' is no payoff"),
         ("1,2\n" * 51, "limit of 50"),
     ],
 )
