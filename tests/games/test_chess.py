@@ -220,6 +220,7 @@ def assert_longest_win_is_published(database, pieces):
     assert longest == reference.published("chess")["longest_win"][pieces]
 
 
+@pytest.mark.slow
 def test_three_piece_endings_agree_with_gaviota(solved):
     with strongsolve.open_database(solved("chess:pieces=KPvK")) as database:
         assert_agrees_with_gaviota(database, ["KvK", "KQvK", "KRvK", "KBvK", "KNvK", "KPvK"])

@@ -76,6 +76,7 @@ def test_connect4_after_eight_plies(width, solved):
         assert_answers(database, rows)
 
 
+@pytest.mark.slow
 def test_connect4_7x6_endings_from_a_start():
     rows = [row for row in reference.rows("connect4_7x6.tsv") if len(row["position"]) >= 30]
     for row in rows[:8]:

@@ -21,6 +21,7 @@ def test_agrees_with_the_naive_solver(plain, rules):
         naive.assert_agrees(db)
 
 
+@pytest.mark.slow
 def test_agrees_with_the_naive_solver_compiled(solved):
     with strongsolve.open_database(solved("kalah:pits=3,seeds=2")) as db:
         naive.assert_agrees(db)

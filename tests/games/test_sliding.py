@@ -14,6 +14,7 @@ def test_agrees_with_the_naive_solver(plain, size):
         assert len(naive.assert_agrees(db, naive.legal_positions(db.game))) == db.game.size
 
 
+@pytest.mark.slow
 def test_eight_puzzle_has_the_published_histogram(solved):
     histogram = reference.published("sliding")["histogram"]
     with strongsolve.open_database(solved("sliding")) as db:

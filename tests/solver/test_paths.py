@@ -112,7 +112,7 @@ def test_random_graphs(kind, chance, size, form, tactic, threads):
         pytest.param(
             "values", {"slots": "legal", "tiers": True, "parents": True}, marks=pytest.mark.slow
         ),
-        ("again", {"slots": "discovered", "mirror": True}),
+        pytest.param("again", {"slots": "discovered", "mirror": True}, marks=pytest.mark.slow),
     ],
     ids=str,
 )
@@ -147,6 +147,7 @@ def test_margins_widen_to_64_bits(plain):
         assert database.probe().margin == sum(7**n for n in range(21))
 
 
+@pytest.mark.slow
 def test_remoteness_past_16_bits_in_a_loop():
     def moves(heap):
         return [0, 1]

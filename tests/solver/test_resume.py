@@ -127,7 +127,11 @@ def kill_while_solving(spec, output, chance, number):
     return True
 
 
-@pytest.mark.parametrize("spec", [QUIXO, f"{WANDER}:positions=1500000"], ids=["tiers", "discovery"])
+@pytest.mark.parametrize(
+    "spec",
+    [QUIXO, pytest.param(f"{WANDER}:positions=1500000", marks=pytest.mark.slow)],
+    ids=["tiers", "discovery"],
+)
 def test_killed_processes_resume(spec, solved, tmp_path):
     expected, chance, output = digest(solved(spec)), random.Random(0), tmp_path / "db.h5"
     signals = (signal.SIGKILL, signal.SIGINT, signal.SIGTERM, signal.SIGKILL)
@@ -153,7 +157,11 @@ def test_a_hundred_random_kills(spec, solved, tmp_path):
     assert json.loads(finish("solve", spec, "-o", output, "--json").stdout)["digest"] == expected
 
 
-@pytest.mark.parametrize("limit", [20_000, 1_000_000], ids=["in a piece", "in the file"])
+@pytest.mark.parametrize(
+    "limit",
+    [20_000, pytest.param(1_000_000, marks=pytest.mark.slow)],
+    ids=["in a piece", "in the file"],
+)
 def test_full_disk_is_reported_and_the_solve_resumes(limit, solved, tmp_path):
     expected, output = digest(solved(QUIXO)), tmp_path / "db.h5"
 
