@@ -8,6 +8,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -36,6 +37,8 @@ def run() -> NoReturn:
     """The installed program's entry point."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as nohup leaves it
+        signal.signal(signal.SIGHUP, _interrupt)
     warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
     status = main(sys.argv[1:])
     if status == INTERRUPTED:
@@ -103,5 +106,6 @@ def _overview(names: list[str]) -> str:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"strongsolve: {message}", file=sys.stderr, flush=True)
+    with suppress(OSError):  # the terminal may be gone
+        print(f"strongsolve: {message}", file=sys.stderr, flush=True)
     return status

@@ -75,9 +75,11 @@ def solve_part(
 
     if any(cursors.values()):
         store.fill(tier, saved, members=True)
-    TierSolver(session, store, part, report).solve(cursor)
-    if not job.loaded.built_in:
-        faults.audit(session, store, part, time.monotonic() - began)
+    solver = TierSolver(session, store, part, cursor, report)
+    with session.checkpointing(solver.save):
+        solver.solve()
+        if not job.loaded.built_in:
+            faults.audit(session, store, part, time.monotonic() - began)
     store.finish(part.segments(), save)
     return True
 

@@ -1,6 +1,8 @@
 """The forward pass of a game with no `size`: finds the reachable hashes, and sorts them."""
 
 from collections import deque
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -28,7 +30,9 @@ def discover(session: Session) -> Array:
         with session.work.open(_FINISHED) as piece:
             return piece.array("hashes", Pages(notes["count"], np.int64).array)
     hashes = _Discovery(session, resume=session.work.notes(_CHECKPOINT) is not None).run()
-    session.pool.run(np.ndarray.sort, [hashes])
+    # Neither a checkpoint nor a stop can take hashes that are half sorted.
+    with session.pool.ticking(lambda: None):
+        session.pool.run(np.ndarray.sort, [hashes])
     session.work.save(_FINISHED, {"count": len(hashes)}, [("hashes", hashes)], durable=True)
     session.work.remove(_CHECKPOINT)
     return hashes
@@ -57,28 +61,37 @@ class _Discovery:
                 self._wait(piece.array(name))
 
     def run(self) -> Array:
-        while self._waiting:
-            tasks = min(len(self._waiting), _TASKS_PER_THREAD * self._pool.threads)
-            self._grow(self._count + self._waiting_count + tasks * self._queue_length)
-            # Taking the newest first keeps the waiting list short.
-            batches = [self._waiting.pop() for _ in range(tasks)]
-            self._waiting_count -= sum(map(len, batches))
-            for expanded, waiting in self._pool.run(self._expand, batches):
-                self._expanded[self._count : self._count + len(expanded)] = expanded
-                self._count += len(expanded)
-                self._wait(waiting)
-                if not len(expanded):
-                    self._queue_length *= 2
-            self._session.report(f"found {self._count + self._waiting_count:,} positions", None)
-            self._session.checkpoint(self._save)
+        with self._session.checkpointing(self._save):
+            while self._waiting:
+                self._pool.restarting(self._round)
+                self._session.report(f"found {self._count + self._waiting_count:,} positions", None)
         return self._expanded[: self._count]
 
-    def _expand(self, batch: Array) -> tuple[Array, Array]:
+    def _round(self) -> None:
+        """Expand some batches. Until all are done, nothing changes that a checkpoint holds."""
+        tasks = min(len(self._waiting), _TASKS_PER_THREAD * self._pool.threads)
+        self._grow(self._count + self._waiting_count + tasks * self._queue_length)
+        # A round that stops leaves hashes in the set that no batch holds, so the set is dropped.
+        seen, self._seen = self._seen, self._seen[:0].copy()
+        # Taking the newest first keeps the waiting list short.
+        batches = list(islice(reversed(self._waiting), tasks))
+        results = self._pool.run(partial(self._expand, seen), batches)
+        self._seen = seen
+        for _ in batches:
+            self._waiting_count -= len(self._waiting.pop())
+        for expanded, waiting in results:
+            self._expanded[self._count : self._count + len(expanded)] = expanded
+            self._count += len(expanded)
+            self._wait(waiting)
+            if not len(expanded):
+                self._queue_length *= 2
+
+    def _expand(self, seen: Array, batch: Array) -> tuple[Array, Array]:
         queue = np.empty(self._queue_length, np.int64)
         queue[: len(batch)] = batch
         cursor = np.array([0, len(batch)])
         kernel = self._session.program(forward.discover)
-        self._pool.call(kernel, self._table, self._seen, queue, cursor)
+        self._pool.call(kernel, self._table, seen, queue, cursor)
         return queue[: cursor[EXPANDED]], queue[cursor[EXPANDED] : cursor[QUEUED]]
 
     def _wait(self, hashes: Array) -> None:

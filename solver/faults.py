@@ -48,13 +48,13 @@ def audit(session: Session, store: Store, part: Part, seconds_solving: float) ->
     if game.hash is identity and not (game.symmetries or game.parents or game.legal):
         return
     kernel = session.program(examine.audit)
-    pool.run(lambda _: pool.call(kernel, table, 0, 0), [None])  # compiling is not auditing
+    pool.run(lambda _: pool.compute(kernel, table, 0, 0), [None])  # compiling is not auditing
     deadline = time.monotonic() + AUDIT_SECONDS * max(share, 0.02) + AUDIT_SHARE * seconds_solving
 
     def check(block: tuple[int, int]) -> None:
         for first in range(*block, 64):
             if time.monotonic() < deadline:
-                pool.call(kernel, table, first, min(first + 64, block[1]))
+                pool.compute(kernel, table, first, min(first + 64, block[1]))
 
     pool.run(check, (block for block in blocks if time.monotonic() < deadline))
 

@@ -30,6 +30,7 @@ def join(session: Session, tiers: Tiers, hashes: Array | None, cost: Cost) -> Pa
     with writer.create(draft) as file:
         file.add_layout(tiers.bounds, hashes)
         for segment in (part for tier in range(len(tiers.tiers)) for part in tiers.segments(tier)):
+            session.pool.tick()
             with work.open(pieces.name_of("records", segment)) as piece:
                 file.add_segment(segment, piece.dtype("records"), piece.chunks("records"))
                 digests.append(bytes.fromhex(piece.notes["digest"]))

@@ -111,7 +111,7 @@ def _by_weight(store: Store, segment: Segment, records: Array) -> Iterator[tuple
     for start in range(0, len(records), 4 * _STEP):
         part = records[start : start + 4 * _STEP]
         weights = np.empty(len(part), np.int64)
-        store.pool.call(store.program(packing.weigh), table, segment.first + start, weights)
+        store.pool.compute(store.program(packing.weigh), table, segment.first + start, weights)
         for weight in np.flatnonzero(np.bincount(weights)):
             yield int(weight), part[weights == weight]
 

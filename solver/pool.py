@@ -1,9 +1,14 @@
-"""Runs kernels over blocks on threads, while the main thread stays free to answer Ctrl-C."""
+"""Runs kernels over blocks on threads, while the main thread stays free to answer Ctrl-C.
+
+A kernel that runs out of room stops, and is never run again from here. Its whole pass starts
+again, by `restarting`.
+"""
 
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -42,6 +47,8 @@ class Pool:
         self.tick: Callable[[], None] = lambda: None
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix="strongsolve")
         self._local = threading.local()
+        self._scratch_length = _FIRST_SCRATCH
+        self._background: set[Future[Any]] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -62,31 +69,61 @@ class Pool:
 
     def call(self, kernel: Callable[..., Result], table: Any, *arguments: Any) -> Result:
         """Call a kernel that takes a table, then this thread's scratch, then `arguments`."""
+        scratch: Array | None = getattr(self._local, "scratch", None)
+        if scratch is None or scratch.shape[1] < self._scratch_length:
+            scratch = self._local.scratch = np.zeros((ROWS, self._scratch_length), np.int64)
+        try:
+            return kernel(table, scratch, *arguments)
+        except signals.ScratchFull as full:
+            if scratch.shape[1] >= MOST_MOVES:
+                raise GameFailure(int(scratch[NOTES, AT])) from full
+            self._scratch_length = max(self._scratch_length, 4 * scratch.shape[1])
+            raise
+        except (*_PASSED_ON, MemoryError):
+            raise
+        except Exception as error:
+            raise GameFailure(int(scratch[NOTES, AT])) from error
+
+    def restarting(
+        self, attempt: Callable[[], Result], widen: Callable[[], None] | None = None
+    ) -> Result:
+        """Run a pass, and again from its beginning each time that a kernel runs out of room.
+
+        Records and marks only move towards their final values, so they may stay. `attempt` must
+        make all else anew: counts, queues, heaps and graphs.
+        """
         while True:
-            scratch: Array = self.local(
-                "scratch", lambda: np.zeros((ROWS, _FIRST_SCRATCH), np.int64)
-            )
             try:
-                return kernel(table, scratch, *arguments)
-            except signals.ScratchFull as full:
-                if scratch.shape[1] >= MOST_MOVES:
-                    raise GameFailure(int(scratch[NOTES, AT])) from full
-                self._local.scratch = np.zeros((ROWS, 4 * scratch.shape[1]), np.int64)
-            except (*_PASSED_ON, MemoryError):
-                raise
-            except Exception as error:
-                raise GameFailure(int(scratch[NOTES, AT])) from error
+                return attempt()
+            except signals.ScratchFull:
+                continue
+            except signals.TooNarrow:
+                if widen is None:
+                    raise
+                widen()
 
-    def local(self, name: str, make: Callable[[], Result]) -> Result:
-        """This thread's own buffer of a name, made on first use."""
-        if not hasattr(self._local, name):
-            setattr(self._local, name, make())
-        buffer: Result = getattr(self._local, name)
-        return buffer
+    def compute(self, kernel: Callable[..., Result], table: Any, *arguments: Any) -> Result:
+        """`call`, as a pass of its own, for a kernel that never reads what it has written."""
+        return self.restarting(lambda: self.call(kernel, table, *arguments))
 
-    def submit(self, task: Callable[[Item], Result], item: Item) -> Future[Result]:
+    def background(self, task: Callable[[Item], Result], item: Item) -> Future[Result]:
         """Start a task that nothing waits for yet."""
-        return self._executor.submit(task, item)
+        future = self._executor.submit(task, item)
+        self._background.add(future)
+        future.add_done_callback(self._background.discard)
+        return future
+
+    def finish_background(self) -> None:
+        wait(self._background.copy())
+
+    @contextmanager
+    def ticking(self, tick: Callable[[], None]) -> Iterator[None]:
+        """Have another `tick` for a while."""
+        before, self.tick = self.tick, tick
+        try:
+            yield
+        finally:
+            self.tick = before
 
     def result(self, future: Future[Result]) -> Result:
         self.tick()
@@ -99,7 +136,7 @@ class Pool:
         running: deque[Future[Result]] = deque()
         try:
             for item in items:
-                running.append(self.submit(task, item))
+                running.append(self._executor.submit(task, item))
                 if len(running) > 2 * _BLOCKS_PER_THREAD * self.threads:
                     yield self._next(running)
             while running:

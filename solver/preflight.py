@@ -102,7 +102,7 @@ def first_disagreement(
     def summaries(program: Program) -> np.ndarray:
         results = np.full(len(numbers), -1)
         with suppress(GameFailure), np.errstate(over="ignore"):
-            pool.call(program(examine.summarise), table, numbers, results)
+            pool.compute(program(examine.summarise), table, numbers, results)
         return results
 
     compiled, plain = pool.run(summaries, [program, Program(game, discovered, compiled=False)])

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.held_signals import HeldSignals
+from strongsolve.solver.kernels.signals import Stopped
 from strongsolve.solver.plan import Budget, Job
 from strongsolve.solver.pool import Pool
 from strongsolve.solver.workdir import WorkDir
@@ -33,6 +35,7 @@ class Session:
     work: WorkDir
     checkpoint_seconds: float
     progress: Progress = no_progress
+    _signals: HeldSignals = field(default_factory=HeldSignals)
     _saved_at: float = field(default_factory=time.monotonic)
     _began: float = field(default_factory=time.monotonic)
     _clocked_at: float = field(default_factory=time.monotonic)
@@ -49,20 +52,37 @@ class Session:
     def report(self, stage: str, done: float | None) -> None:
         self.progress(stage, done)
         if time.monotonic() - self._clocked_at > _CLOCK_SECONDS:
-            self.work.save("clock", {"seconds": self.seconds()}, [])
-            self._clocked_at = time.monotonic()
-
-    def checkpoint(self, save: Callable[[], None]) -> None:
-        """Call `save` if a checkpoint is due."""
-        if time.monotonic() - self._saved_at >= self.checkpoint_seconds:
-            save()
-            self._saved_at = time.monotonic()
+            self._save_clock()
 
     @contextmanager
     def checkpointing(self, save: Callable[[], None]) -> Iterator[None]:
-        """Call `save` whenever a checkpoint is due. The threads do not stop for it."""
-        before, self.pool.tick = self.pool.tick, lambda: self.checkpoint(save)
+        """Call `save` whenever a checkpoint is due, and before a stop. The threads go on."""
         try:
+            with self.pool.ticking(lambda: self._tick(save)):
+                yield
+        except Stopped:
+            save()
+            raise
+
+    @contextmanager
+    def saving_before_a_signal(self) -> Iterator[None]:
+        """Hold Ctrl-C and its like back until the work so far is on disk."""
+        with self._signals, self.pool.ticking(self._tick):
             yield
-        finally:
-            self.pool.tick = before
+
+    def _tick(self, save: Callable[[], None] | None = None) -> None:
+        stopping = self._signals.pending
+        if stopping:
+            with suppress(OSError):  # the terminal may be gone
+                self.progress("saving the work so far; Ctrl-C again stops at once", None)
+        if save and (stopping or time.monotonic() - self._saved_at >= self.checkpoint_seconds):
+            save()
+            self._saved_at = time.monotonic()
+        if stopping:
+            self.pool.finish_background()
+            self._save_clock()
+            self._signals.deliver()
+
+    def _save_clock(self) -> None:
+        self.work.save("clock", {"seconds": self.seconds()}, [])
+        self._clocked_at = time.monotonic()

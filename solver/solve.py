@@ -52,7 +52,7 @@ def solve(request: Request, output: Path, work: WorkDir, progress: Progress) -> 
 def solve_here(session: Session) -> Path:
     """Make every piece on this process's threads, and join them into a draft."""
     job = session.job
-    with faults.explained(session):
+    with session.saving_before_a_signal(), faults.explained(session):
         hashes = discover(session) if job.discovered else None
         tiers = Tiers.of(job.game, None if hashes is None else len(hashes))
         store = Store(job.game, tiers, session.program, session.pool, session.budget, hashes)

@@ -12,13 +12,15 @@ from strongsolve.kit.game import HASH_LIMIT, Game
 from strongsolve.solver.compiler.program import Program, general
 from strongsolve.solver.kernels import forward, packing
 from strongsolve.solver.kernels.machine import WORD, Array
-from strongsolve.solver.kernels.signals import TooNarrow
-from strongsolve.solver.kernels.table import CODED_RECORDS, CODES, Table
+from strongsolve.solver.kernels.table import Table
 from strongsolve.solver.pages import Bitmap, Pages
 from strongsolve.solver.plan import Budget, Tiers
 from strongsolve.solver.pool import Pool
 
 Result = TypeVar("Result")
+
+CODES = 256
+CODED_RECORDS = 1 << 16  # only records below this get a code
 
 _STEP = 1 << 18  # slots converted at a time, which bounds NumPy's temporaries
 
@@ -119,7 +121,7 @@ class Store:
         """Save solved segments of a tier in the background. They stay as they are until then."""
         tier = segments[0].tier
         self._resident[tier].update(segments)
-        self._readers[tier] = [self.pool.submit(save, segment) for segment in segments]
+        self._readers[tier] = [self.pool.background(save, segment) for segment in segments]
 
     def wait_for_readers(self, tiers: Iterable[int] | None = None) -> None:
         """Wait for the background tasks of some tiers or of all, and drop those tiers' members."""
@@ -143,7 +145,7 @@ class Store:
                 packed, width = records.view(np.uint8), records.itemsize
                 self.pool.call(unpack, table, packed, width, segment.first, members)
 
-        self.widening(lambda: self.pool.run(read, segments))
+        self.restarting(lambda: self.pool.run(read, segments))
         filled.update(() if members else segments)
 
     def packed(self, segment: Segment) -> Array:
@@ -163,15 +165,12 @@ class Store:
     def decoded(self, raw: Array) -> Array:
         return self.table.meaning[raw] if self.table.width == 1 else raw.astype(np.int64)
 
-    def widening(self, attempt: Callable[[], Result]) -> Result:
-        """Run a pass again with wider records until they fit."""
-        while True:
-            try:
-                return attempt()
-            except TooNarrow:
-                self._widen(2 * self.table.width)
+    def restarting(self, attempt: Callable[[], Result]) -> Result:
+        """`Pool.restarting` for a pass that writes records, which may have to widen."""
+        return self.pool.restarting(attempt, self._widen)
 
-    def _widen(self, width: int) -> None:
+    def _widen(self) -> None:
+        width = 2 * self.table.width
         self.wait_for_readers()
         purpose = f"going on with records of {width} bytes"
         self.budget.require(self.budget.room - self.make_room(0, width), purpose)
@@ -186,11 +185,11 @@ class Store:
             self._records.release(span[0] * old_width, span[1] * old_width)
 
         # A checkpoint now would see a table that is half gone.
-        tick, self.pool.tick = self.pool.tick, lambda: None
-        self.pool.run(copy, (part[1:] for t in self._resident for part in self.tiers.segments(t)))
+        with self.pool.ticking(lambda: None):
+            segments = (part for tier in self._resident for part in self.tiers.segments(tier))
+            self.pool.run(copy, (part[1:] for part in segments))
         self._records = wider
         self.table = self.table._replace(records=wider.array, width=width)
-        self.pool.tick = tick
 
     def _spare(self, width: int) -> int:
         bitmaps = self.tiers.size(self._readers) + self.table.last - self.table.first

@@ -1,7 +1,7 @@
 """The forward pass of a dense game: finds each tier's members, and saves them as pieces."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 
 import numpy as np
@@ -40,6 +40,14 @@ class Survey:
 
     def run(self) -> None:
         """Run or resume the whole pass."""
+        for part in self.parts():
+            self._wait_for_members()
+            self._saving.append(self._session.pool.background(self._save_members, part))
+        self._wait_for_members()
+        self._work.save(_STATE, {"finished": self._finished, "marked": []}, [])
+
+    def parts(self) -> Iterator[Part]:
+        """Each tier that is still to do, parents first, once its members are in the store."""
         tiers = self._tiers
         if not self._resume():
             self._reached.insert(self._start)
@@ -52,12 +60,9 @@ class Survey:
                 with self._session.checkpointing(self._save):
                     self._visit(part, done)
                 self._reached.release(part.first, part.last)
-            self._wait_for_members()
-            self._saving.append(self._session.pool.submit(self._save_members, part))
+            yield part
             self._marked.discard(tier)
             self._finished, done = self._finished + 1, done + part.last - part.first
-        self._wait_for_members()
-        self._work.save(_STATE, {"finished": self._finished, "marked": []}, [])
 
     def run_part(self, part: Part, parents: Iterable[Part]) -> None:
         """Survey one part, taking its marks from the pieces of the parts that lead to it."""
@@ -88,8 +93,12 @@ class Survey:
         self._loaded = tier
 
     def _visit(self, part: Part, done: int) -> None:
-        pool, kernel = self._session.pool, self._session.program(forward.survey)
         self._store.focus(part.tier)
+        self._session.pool.restarting(lambda: self._visit_in_rounds(part, done))
+        self._visited.release(*self._tiers.span(part.tier))
+
+    def _visit_in_rounds(self, part: Part, done: int) -> None:
+        pool, kernel = self._session.pool, self._session.program(forward.survey)
         table, bitmaps = self._store.table, (self._reached.array, self._visited.array)
         size, looping = part.last - part.first, self._tiers.has_inner_moves(part.tier)
         blocks = pool.blocks(part.first, part.last)
@@ -109,7 +118,6 @@ class Survey:
             total += visited
             # Following is quick along a thin line of play, but jumps about in memory.
             followed = _FOLLOWED if visited < max(size >> 12, 2 * _FOLLOWED) else 0
-        self._visited.release(table.first, table.last)
 
     def _save_members(self, part: Part) -> None:
         # A part's positions may have their canonical slots anywhere in the tier.

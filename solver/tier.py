@@ -37,7 +37,12 @@ class TierSolver:
     """Solves a tier, or a part of one with no move inside it. `report` is told the share done."""
 
     def __init__(
-        self, session: Session, store: Store, part: Part, report: Callable[[float], None]
+        self,
+        session: Session,
+        store: Store,
+        part: Part,
+        cursor: Cursor,
+        report: Callable[[float], None],
     ) -> None:
         self._session, self._store, self._part, self._report = session, store, part, report
         self._game, self._pool, self._program = session.job.game, session.pool, session.program
@@ -46,23 +51,26 @@ class TierSolver:
         self._looping = store.tiers.has_inner_moves(part.tier)
         self._has_parents = rules.has_parents(self._game, session.job.discovered)
         self._graph: Graph | None = _NO_GRAPH
-        self._cursor = Cursor()
-
-    def solve(self, cursor: Cursor) -> None:
-        """Go on from `cursor` until every record is final."""
         self._cursor = cursor
-        with self._session.checkpointing(self._save):
-            if cursor.stage == Stage.SETTLE and self._settle_outright():
-                return
-            if cursor.stage <= Stage.SEED:
-                self._cursor = max(self._cursor, Cursor(Stage.SEED))
-                self._settle(settle.SEED if len(self._store.tiers.tiers) > 1 else settle.SEED_ENDS)
-            if not self._has_parents:
-                self._graph = self._link()
-            for stage in (Stage.WINS, Stage.TIES):
-                if self._cursor.stage <= stage:
-                    self._cursor = max(self._cursor, Cursor(stage))
-                    self._levels()
+
+    def solve(self) -> None:
+        """Go on from the cursor until every record is final."""
+        if self._cursor.stage == Stage.SETTLE and self._settle_outright():
+            return
+        if self._cursor.stage <= Stage.SEED:
+            self._cursor = max(self._cursor, Cursor(Stage.SEED))
+            self._settle(settle.SEED if len(self._store.tiers.tiers) > 1 else settle.SEED_ENDS)
+        if not self._has_parents:
+            self._graph = self._store.restarting(self._link)
+        for stage in (Stage.WINS, Stage.TIES):
+            if self._cursor.stage <= stage:
+                self._cursor = max(self._cursor, Cursor(stage))
+                self._levels()
+
+    def save(self) -> None:
+        """Save a checkpoint."""
+        for segment in self._part.segments():
+            pieces.save_checkpoint(self._session.work, self._store, segment, self._cursor)
 
     def _settle_outright(self) -> bool:
         """Solve the tier in one pass, if it has no cycle."""
@@ -104,7 +112,7 @@ class TierSolver:
             for block, _ in zip(blocks, self._pool.map(run, blocks), strict=True):
                 self._report(share * (block[1] - self._first) / size)
 
-        self._store.widening(attempt)
+        self._store.restarting(attempt)
 
     def _link(self) -> Graph | None:
         """The reverse graph, if it fits."""
@@ -135,7 +143,8 @@ class TierSolver:
             thin = self._scan_level() <= self._thin
             self._cursor = Cursor(self._cursor.stage, self._cursor.level + 1)
             if (thin and was_thin) or self._graph is None:
-                self._cursor = self._cursor._replace(level=self._store.widening(self._skip_ahead))
+                level = self._store.restarting(self._skip_ahead)
+                self._cursor = self._cursor._replace(level=level)
             was_thin = thin
 
     def _scan_level(self) -> int:
@@ -175,20 +184,18 @@ class TierSolver:
         """Run a kernel over the blocks that the cursor has not passed, and add up its results."""
         if self._cursor.step != step:
             self._cursor = self._cursor._replace(step=step, slot=0)
-        total = 0
 
         def run(block: tuple[int, int]) -> Any:
             return self._pool.call(kernel, self._store.table, *before, *block, *after)
 
-        def attempt() -> None:
-            nonlocal total
-            blocks = self._pool.blocks(max(self._first, self._cursor.slot), self._last)
+        def attempt() -> int:
+            total, blocks = 0, self._pool.blocks(max(self._first, self._cursor.slot), self._last)
             for block, count in zip(blocks, self._pool.map(run, blocks), strict=True):
                 self._cursor = self._cursor._replace(slot=block[1])
                 total += count or 0
+            return total
 
-        self._store.widening(attempt)
-        return total
+        return self._store.restarting(attempt)
 
     def _skip_ahead(self) -> int:
         """Do the thin levels that come next on one thread. Returns the first level left."""
@@ -210,10 +217,6 @@ class TierSolver:
         follow, quota = self._program(retrograde.follow), max(_FOLLOW_QUOTA, 40 * self._thin)
         arguments = table, self._graph, due, until, 2 * self._thin, quota
         return self._pool.run(lambda _: self._pool.call(follow, *arguments), [None])[0]
-
-    def _save(self) -> None:
-        for segment in self._part.segments():
-            pieces.save_checkpoint(self._session.work, self._store, segment, self._cursor)
 
 
 def resume_point(cursors: list[Cursor | None]) -> Cursor:

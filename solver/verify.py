@@ -111,7 +111,7 @@ def _check_all(database: LoadedDatabase, verdict: Verdict, progress: Progress) -
     def check(block: tuple[int, int]) -> list[tuple[int, int, Array]]:
         tables = [np.zeros((MOST_NAMED, 3), np.int64) for _ in kernels]
         return [
-            (*pool.call(database.program(kernel), store.table, *block, wrong), wrong)
+            (*pool.compute(database.program(kernel), store.table, *block, wrong), wrong)
             for kernel, wrong in zip(kernels, tables, strict=True)
         ]
 

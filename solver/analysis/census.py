@@ -58,7 +58,7 @@ def with_branching(space: Workspace, stored: Stats) -> Stats:
             slots = segment.first + first + np.flatnonzero(held[first : first + STEP])
             visits = np.zeros((FIELDS, len(slots)), np.int64)
             visits[HASH] = slots if hashes is None else hashes[slots]
-            space.pool.call(kernel, table, visits)
+            space.pool.compute(kernel, table, visits)
             with lock:
                 branching.add(visits, np.ones_like(slots) if stored.unique else visits[IMAGES])
         return segment.last

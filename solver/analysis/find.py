@@ -76,7 +76,7 @@ def _only_moves(space: Workspace, batches: Iterator[Batch]) -> Iterator[Batch]:
 
     def count(slots: Array) -> Array:
         counts = np.zeros_like(slots)
-        pool.call(kernel, store.table, slots, counts)
+        pool.compute(kernel, store.table, slots, counts)
         return counts
 
     for batch in batches:

@@ -49,7 +49,8 @@ def count_games(space: Workspace, taken: int, full: bool) -> tuple[int | None, s
         if size > _USUAL_BYTES and not full:
             return None, "not counted in so large a game without --full"
         try:
-            return _count(space, limbs, by_tier, (room - size) // 8), ""
+            attempt = partial(_count, space, limbs, by_tier, (room - size) // 8)
+            return space.pool.restarting(attempt), ""
         except TooNarrow:
             limbs *= 2
         except TooDeep:

@@ -7,7 +7,6 @@ import numpy as np
 
 from strongsolve.kit.game import Position, example_position
 from strongsolve.solver.analysis import listing_kernels
-from strongsolve.solver.analysis.listing_kernels import GIVEN, TAKEN
 from strongsolve.solver.analysis.workspace import Workspace
 from strongsolve.solver.compiler.program import CompileError
 from strongsolve.solver.kernels.machine import Array
@@ -58,11 +57,12 @@ def with_images(space: Workspace, batches: Iterator[Batch], unique: bool) -> Ite
     table, room = bare_table(space.game, space.pool.stop), STEP
     for batch in batches:
         kernel, sizes = space.program(listing_kernels.spread), np.zeros_like(batch.hashes)
-        cursor = np.zeros(2, np.int64)
-        while (first := int(cursor[TAKEN])) < len(sizes):
-            images, cursor[GIVEN] = np.empty(room, np.int64), 0
-            space.pool.call(kernel, table, batch.hashes, cursor, images, sizes)
-            sources = np.repeat(np.arange(first, cursor[TAKEN]), sizes[first : cursor[TAKEN]])
+        first = 0
+        while first < len(sizes):
+            images = np.empty(room, np.int64)
+            taken = space.pool.compute(kernel, table, batch.hashes[first:], images, sizes)
+            sources = np.repeat(np.arange(first, first + taken), sizes[:taken])
+            first += taken
             if len(sources):
                 yield batch.only(sources)._replace(hashes=images[: len(sources)])
             else:

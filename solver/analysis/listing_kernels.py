@@ -17,24 +17,23 @@ from strongsolve.solver.kernels.positions import (
 from strongsolve.solver.kernels.signals import Fault
 from strongsolve.solver.kernels.table import Table, read
 
-TAKEN, GIVEN = range(2)  # the places in a cursor
+TAKEN = 0  # the place in a cursor
 NO_KEY, DOUBTFUL = -1, -2
 
 
-def spread(
-    table: Table, scratch: Array, hashes: Array, cursor: Array, images: Array, sizes: Array
-) -> None:
-    """Put each hash's orbit in `images` and its size in `sizes`, until one does not fit."""
-    while cursor[TAKEN] < len(hashes):
-        number = as_int(hashes[cursor[TAKEN]])
+def spread(table: Table, scratch: Array, hashes: Array, images: Array, sizes: Array) -> int:
+    """Put each hash's orbit in `images` and its size in `sizes`. Returns how many orbits fit."""
+    given = 0
+    for taken in range(len(hashes)):
+        number = as_int(hashes[taken])
         size = list_orbit(table, scratch, visit_hash(table, scratch, number), number)
-        if cursor[GIVEN] + size > len(images):
-            return
+        if given + size > len(images):
+            return taken
         for n in range(size):
-            images[cursor[GIVEN] + n] = scratch[ORBIT, n]
-        sizes[cursor[TAKEN]] = size
-        cursor[TAKEN] += 1
-        cursor[GIVEN] += size
+            images[given + n] = scratch[ORBIT, n]
+        sizes[taken] = size
+        given += size
+    return len(hashes)
 
 
 def unhash_rows(table: Table, scratch: Array, hashes: Array, rows: Array) -> None:

@@ -29,7 +29,6 @@ from strongsolve.solver.analysis.walk_kernels import (
 )
 from strongsolve.solver.analysis.workspace import Workspace
 from strongsolve.solver.kernels.machine import Array
-from strongsolve.solver.kernels.signals import TooNarrow
 from strongsolve.solver.pages import Bitmap, Pages
 
 STEP = 1 << 16  # nodes scanned or visited at a time
@@ -67,17 +66,24 @@ def walk(space: Workspace, unique: bool, most_record: int, start: Callable[[Plan
     fixed = len(_orbit(game, position)) == 1
     apart = Plan(False, 0, order if space.job.discovered else 1)
     plan = Plan(True, order if fixed else 0) if fixed or unique else apart
+    ways_needed = np.zeros(1, np.int64)
+
+    def attempt() -> Kept:
+        tally, ways_needed[0] = start(plan), 0
+        with ExitStack() as files:
+            _Walker(space, plan, tally, most_record, ways_needed, files).run()
+        return tally
+
+    def widen() -> None:
+        nonlocal plan
+        ways = int(ways_needed[0])
+        plan = plan._replace(ways=ways) if ways else plan._replace(width=2 * plan.width)
+
     while True:
-        tally, ways_needed = start(plan), np.zeros(1, np.int64)
         try:
-            with ExitStack() as files:
-                _Walker(space, plan, tally, most_record, ways_needed, files).run()
-            return tally
+            return space.pool.restarting(attempt, widen)
         except _Lopsided:
             plan = plan._replace(order=0) if unique else apart
-        except TooNarrow:
-            ways = int(ways_needed[0])
-            plan = plan._replace(ways=ways) if ways else plan._replace(width=2 * plan.width)
 
 
 def _orbit(game: Game, position: Position) -> list[int]:

@@ -1,4 +1,4 @@
-"""How a kernel stops early. A pass may always be run again over what it had done."""
+"""How a kernel stops early. `Pool.restarting` has the rule for those that are short of room."""
 
 
 class Fault(Exception):

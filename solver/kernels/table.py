@@ -22,9 +22,6 @@ from strongsolve.solver.kernels.machine import (
 )
 from strongsolve.solver.kernels.signals import TooNarrow
 
-CODES = 256
-CODED_RECORDS = 1 << 16  # only records below this get a code
-
 
 class Table(NamedTuple):
     records: Array  # bytes, for every slot of the game; only the tiers in use take memory
@@ -57,11 +54,12 @@ def encode(table: Table, record: int) -> int:
         if table.width < 8 and record >> 8 * table.width:
             raise TooNarrow
         return record
-    if record >= CODED_RECORDS:
+    if record >= len(table.codes):
         raise TooNarrow
     if not table.codes[record]:
-        code = atomic_add(table.meaning, CODES, 1) + 1
-        if code >= CODES:
+        end = len(table.meaning) - 1
+        code = atomic_add(table.meaning, end, 1) + 1
+        if code >= end:
             raise TooNarrow
         table.meaning[code] = record
         # If another thread got there first, this code is never used.
@@ -102,7 +100,7 @@ def members_holding(table: Table, first: int, last: int, record: int, other: int
 
 def _code(table: Table, record: int) -> int:
     """The code for a record, or -1 if no slot has held it."""
-    code = as_int(table.codes[record]) if record < CODED_RECORDS else 0
+    code = as_int(table.codes[record]) if record < len(table.codes) else 0
     return code if code or record == ABSENT else -1
 
 
