@@ -6,6 +6,7 @@ Each solve is a process of its own that writes its file. Its code is compiled be
 import argparse
 import json
 import random
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -82,6 +83,7 @@ def run(name: str, output: Path, folder: Path, args: argparse.Namespace) -> None
     command = [*PROGRAM, "solve", (QUICK | LONG)[name], "-o", output, "--force", "--json", *threads]
     if not args.no_warm_up:
         warm_up(command, name in LONG)
+        shutil.rmtree(f"{output}.work", ignore_errors=True)  # or the solve would go on from there
     ours, note = measure(command), ""
     positions = json.loads(ours.printed)["positions"]
     if args.verify:

@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields
-from typing import Any
+from dataclasses import MISSING, asdict, dataclass, fields
+from typing import Any, Literal
 
 import numpy as np
 
@@ -42,6 +42,11 @@ class Header:
     peak_memory: int
     threads: int
     hardware: str
+    # Files of release 0.1.0 lack the rest, which the header's checksum therefore leaves out.
+    fingerprint_basis: str = ""
+    proof: Literal["none", "sample", "full"] = "none"
+    proved: int = 0
+    proved_plain: int = 0
 
     def attributes(self) -> dict[str, Any]:
         """The HDF5 attributes. Strings have a fixed length, since HDF5 checksums no others."""
@@ -52,7 +57,8 @@ class Header:
     @classmethod
     def read(cls, attributes: Mapping[str, Any]) -> "Header":
         """Raises ValueError or KeyError if the attributes are not as they were written."""
-        values = {field.name: from_attribute(attributes[field.name]) for field in fields(cls)}
+        names = (field.name for field in fields(cls) if field.name in attributes)
+        values = {name: from_attribute(attributes[name]) for name in names}
         if from_attribute(attributes["header_checksum"]) != _checksum(values):
             raise ValueError("its header fails its checksum")
         return cls(**values)
@@ -77,4 +83,7 @@ def _to_attribute(value: Any) -> Any:
 
 
 def _checksum(values: Mapping[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+    covered = {
+        field.name: values[field.name] for field in fields(Header) if field.default is MISSING
+    }
+    return hashlib.sha256(json.dumps(covered, sort_keys=True).encode()).hexdigest()

@@ -9,6 +9,7 @@ from strongsolve.db.reader import Reader
 from strongsolve.games._behaviour import canonical_hash, clash, ending, keeps_turn
 from strongsolve.kit import text
 from strongsolve.kit.errors import (
+    DatabaseError,
     IllegalPositionError,
     MissingPositionError,
     PositionError,
@@ -35,6 +36,9 @@ class _Worth(NamedTuple):
         return _PREFERENCE.index(self.value), -plies if self.value == Value.LOSE else plies
 
 
+_Option = tuple[_Worth, Move, Position]  # a move, what it is worth, and its child
+
+
 class Lookup:
     """A database together with its game. Positions here are the game's own integers."""
 
@@ -55,7 +59,12 @@ class Lookup:
             )
         for word in after:
             self.record(position)
-            position = game.do_move(position, text.parse_move(game, position, word))
+            parent, position = (
+                position,
+                game.do_move(position, text.parse_move(game, position, word)),
+            )
+            if not self.reader.record(canonical_hash(game, position)):
+                raise self._contradiction(parent)
         return position
 
     def answer(self, position: Position) -> Answer:
@@ -65,7 +74,7 @@ class Lookup:
 
     def moves(self, position: Position) -> list[MoveAnswer]:
         """Every move, best first. Equal moves keep the game's order."""
-        game, ranked = self.game, self._ranked_moves(position)
+        game, ranked = self.game, self._confirmed_moves(position)
         return [
             MoveAnswer(
                 move=text.move_text(game, position, move),
@@ -82,7 +91,7 @@ class Lookup:
         """Best play to the end. Play that has none is followed until a position recurs."""
         line: list[str] = []
         seen = set()
-        while position not in seen and (ranked := self._ranked_moves(position)):
+        while position not in seen and (ranked := self._confirmed_moves(position)):
             seen.add(position)
             worth, move, child = ranked[0]
             if self.game.players == 1 and worth.value == Value.LOSE:
@@ -106,11 +115,34 @@ class Lookup:
             raise MissingPositionError(f"the position {shown} is not in the database{cause}")
         return record
 
+    def confirm(self, position: Position) -> None:
+        """Refuse a position whose record contradicts those of its moves."""
+        self._confirmed_moves(position)
+
     def due_record(self, position: Position) -> int:
         """The record that a position's moves call for."""
-        game, stored = self.game, self.record(position)
-        end = ending(game, position)
-        best = self._ranked_moves(position)[0][0] if end is None else None
+        return self._due(position, self.record(position), self._ranked_moves(position))
+
+    def _confirmed_moves(self, position: Position) -> list[_Option]:
+        stored = self.record(position)
+        try:
+            ranked = self._ranked_moves(position)
+        except MissingPositionError:
+            raise self._contradiction(position) from None
+        if stored != self._due(position, stored, ranked):
+            raise self._contradiction(position)
+        return ranked
+
+    def _contradiction(self, position: Position) -> DatabaseError:
+        shown = quoted(text.position_text(self.game, position))
+        return DatabaseError(
+            f"{self.reader.path} is wrong: what it holds for {shown} contradicts that position's "
+            "own moves. Run `strongsolve verify` on it"
+        )
+
+    def _due(self, position: Position, stored: int, ranked: list[_Option]) -> int:
+        game, best = self.game, ranked[0][0] if ranked else None
+        end = None if best else ending(game, position)
         if game.scoring:
             lead = int(game.lead(position)) if game.lead else 0
             return records.margin_record((best.points or 0) - lead if best else end or 0)
@@ -128,9 +160,8 @@ class Lookup:
         value, remoteness = records.decode(self.reader.header.kind, record)
         return _Worth(value, None if remoteness == records.NO_REMOTENESS else remoteness)
 
-    def _ranked_moves(self, position: Position) -> list[tuple[_Worth, Move, Position]]:
+    def _ranked_moves(self, position: Position) -> list[_Option]:
         game, ranked = self.game, []
-        self.record(position)
         for move in text.legal_moves(game, position):
             child = game.do_move(position, move)
             value, remoteness, points = self._worth(child)

@@ -80,6 +80,21 @@ class Reader:
         """A segment's records, in the narrowest unsigned type that holds them."""
         return self._whole(f"records/{segment.first}")
 
+    def stored_chunks(self, segment: Segment) -> list[int]:
+        """The numbers of a segment's chunks that hold any record."""
+        return list(self._array(f"records/{segment.first}").places)
+
+    def filled_slots(self, segment: Segment, chunk: int) -> NDArray[np.int64]:
+        """The slots that hold a record, in one chunk of a segment."""
+        held = self._chunk(f"records/{segment.first}", chunk)
+        return segment.first + chunk * len(held) + np.flatnonzero(held)
+
+    def hash_in(self, slot: int) -> int:
+        if not self.header.discovered:
+            return slot
+        chunk, place = divmod(slot, self._array("hashes").step)
+        return int(self._chunk("hashes", chunk)[place])
+
     def hashes(self) -> NDArray[np.int64]:
         """Each slot's hash, in a discovered database."""
         return self._whole("hashes")

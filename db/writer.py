@@ -71,10 +71,22 @@ _FILTERS = {"shuffle": True, "compression": "gzip", "compression_opts": GZIP_LEV
 @contextmanager
 def create(draft: Path) -> Iterator[Writer]:
     """Write a file all the way to the disk, or leave none."""
+    with _writing(draft, "w") as (file, check_disk):
+        yield Writer(file, check_disk)
+
+
+def rewrite_header(draft: Path, header: Header) -> None:
+    """Change the header of a draft, which nobody else has open."""
+    with _writing(draft, "r+") as (file, _):
+        file.attrs.update(header.attributes())
+
+
+@contextmanager
+def _writing(draft: Path, mode: str) -> Iterator[tuple[Any, Callable[[], None]]]:
     try:
-        with _PatientFile(draft, "w+") as raw:
-            with h5py.File(raw, "w", libver=("v110", "v110")) as file:
-                yield Writer(file, raw.raise_failure)
+        with _PatientFile(draft, f"{mode[0]}+") as raw:
+            with h5py.File(raw, mode, libver=("v110", "v110")) as file:
+                yield file, raw.raise_failure
             raw.raise_failure()
             os.fsync(raw.fileno())
     except BaseException:

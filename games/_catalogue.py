@@ -29,6 +29,8 @@ class LoadedGame:
     sources: dict[str, str] = field(default_factory=dict)  # a user's files, the game's first
     fingerprint: str = ""  # empty for a built-in game, which has its rules version
     code_fingerprint: str = ""  # lets a `Game` built in Python open a file's database
+    unseen: str = ""  # something that the rules use, and that no fingerprint covers
+    sources_by_path: dict[str, str] = field(default_factory=dict)
 
     @property
     def spec(self) -> str:
@@ -62,8 +64,10 @@ def load(spec: str | Path | Game | LoadedGame) -> LoadedGame:
     if isinstance(spec, LoadedGame):
         return spec
     if isinstance(spec, Game):
-        fingerprint = rules_fingerprint(spec)
-        return LoadedGame(spec, "<game>", fingerprint=fingerprint, code_fingerprint=fingerprint)
+        digest, unseen = rules_fingerprint(spec)
+        return LoadedGame(
+            spec, "<game>", fingerprint=digest, code_fingerprint=digest, unseen=unseen
+        )
     if not isinstance(spec, str | Path):
         hint = ": call it, as in game()" if callable(spec) else ""
         raise SpecError(f"expected a spec or a Game, not {quoted(spec)}{hint}")
@@ -91,8 +95,9 @@ def _load_file(name: str, words: dict[str, list[str]]) -> LoadedGame:
         game, parameters = _build(name, factory, words)
     by_path = {str(path.absolute().parent / file): text for file, text in sources.items()}
     rules = inspect.getdoc(factory) or inspect.getdoc(module) or ""
-    fingerprints = rules_fingerprint(game, by_path), rules_fingerprint(game)
-    return LoadedGame(game, name, parameters, rules, sources, *fingerprints)
+    digest, unseen = rules_fingerprint(game, by_path, join_spec("", parameters))
+    by_code = rules_fingerprint(game).digest
+    return LoadedGame(game, name, parameters, rules, sources, digest, by_code, unseen, by_path)
 
 
 def _build(

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from strongsolve.games._fingerprint import is_library_file, is_own_file
+from strongsolve.games._code import is_library_file, is_own_file
 from strongsolve.kit.errors import GameError, SpecError, StrongsolveError
 from strongsolve.kit.lists import read_text
 

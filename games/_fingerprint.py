@@ -1,20 +1,37 @@
-"""Fingerprints of a game's rules: of the code and data that its functions reach, or its text."""
+"""Fingerprints: digests of all the code and data that some functions can reach.
 
-import ast
+What a fingerprint cannot see into, such as a file that is read during play, it names as `unseen`.
+Two fingerprints with something unseen say nothing by being equal.
+"""
+
+import copyreg
 import dataclasses
-import functools
+import dis
 import hashlib
-import sysconfig
-from collections.abc import Collection, Iterator, Mapping
+import sys
+import types
+import uuid
+from collections.abc import Callable, ItemsView, Iterable, KeysView, Mapping, ValuesView
 from enum import Enum
+from functools import cached_property
+from importlib import import_module
 from numbers import Number
-from pathlib import Path
-from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from operator import attrgetter, methodcaller
+from pathlib import PurePath
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from strongsolve import kit
+from strongsolve.games._code import (
+    closed_over,
+    is_library_file,
+    is_shipped_file,
+    lines_of,
+    names_in,
+    nested_in,
+)
+from strongsolve.games._syntax import function_names, syntax_of
 from strongsolve.kit.game import Game
 
 # The fields of a game that decide what a database holds.
@@ -24,187 +41,337 @@ RULE_FIELDS = (
     *("decimals", "version"),
 )
 
-_STDLIB = (sysconfig.get_path("stdlib"), "<frozen")
-_GAMES = Path(__file__).parent
-_OWN = (
-    *(f"{folder}/" for folder in (Path(kit.__file__).parent, Path(kit.__file__).parent.parent)),
-    *(f"{_GAMES.with_name(name)}/" for name in ("db", "solver", "scripts")),
-    f"{_GAMES}/_",
-)
+# Libraries whose results follow from their arguments, and the names in them that do not.
+_PURE = {
+    *("abc", "array", "bisect", "builtins", "cmath", "collections", "contextlib", "copy"),
+    *("copyreg", "dataclasses", "decimal", "enum", "fractions", "functools", "graphlib"),
+    *("hashlib", "heapq", "itertools", "json", "logging", "math", "numba", "numbers", "numpy"),
+    *("operator", "re", "statistics", "string", "strongsolve", "struct", "types", "typing"),
+    *("warnings", "zlib"),
+}
+_IMPURE = {"open", "input", "eval", "exec", "globals", "__import__"}
+_IMPURE_NUMPY = {"random", "load", "loadtxt", "genfromtxt", "fromfile", "fromregex", "memmap"}
+_READ_A_PATH = {"open", "read_text", "read_bytes", "exists", "is_file", "stat", "iterdir", "glob"}
+_REACH_ANY_NAME = {"getattr", "vars", "__dict__", "__getattribute__", "attrgetter", "methodcaller"}
+_CONSTRUCTORS = {"__new__", "__init__", "__post_init__"}
+_BUILT_IN_CONTAINERS = (tuple, list, set, frozenset, dict)
+_SCALARS = (type(None), bool, float, complex, str, bytes, range, type(...), type(NotImplemented))
 
 
-def is_library_file(filename: str) -> bool:
-    """Whether a file belongs to Python, NumPy or Numba, whose code no game changes."""
-    _, installed, inside = filename.partition("-packages/")
-    return inside.startswith(("numpy/", "numba/")) if installed else filename.startswith(_STDLIB)
+class Fingerprint(NamedTuple):
+    digest: str
+    unseen: str = ""
+
+    def key(self) -> str:
+        """Equal to another only if what they stand for is surely the same."""
+        return uuid.uuid4().hex if self.unseen else self.digest
 
 
-def is_own_file(filename: str) -> bool:
-    """Whether a file is part of strongsolve, other than a built-in game."""
-    return filename.startswith(_OWN)
-
-
-def rules_fingerprint(game: Game, sources: Mapping[str, str] | None = None) -> str:
-    """Changes with the rules, but not with comments or with strongsolve's version.
+def rules_fingerprint(
+    game: Game, sources: Mapping[str, str] | None = None, parameters: str = ""
+) -> Fingerprint:
+    """Changes with the rules, but not with comments or with how strongsolve is written.
 
     Code in `sources` (text by absolute path) counts by its syntax, which outlasts a change of
-    Python's version. Other code counts by its bytecode.
+    Python's version. A user's other code counts by its bytecode.
     """
     sources = sources or {}
-    walk = _Walk(skip_own=True, known_files=sources.keys())
-    walk.add([getattr(game, name) for name in RULE_FIELDS])
-    for text in sources.values():
-        walk.add(list(_syntax(ast.parse(text))))
-    return walk.digest.hexdigest()
+    rules = [getattr(game, name) for name in RULE_FIELDS]
+    return _Walk(sources).run(parameters, rules, *map(syntax_of, sources.values()))
 
 
-def code_fingerprint(*values: object) -> str:
+def code_fingerprint(*values: object) -> Fingerprint:
     """Changes with any code or data that `values` reach, strongsolve's own included."""
-    walk = _Walk(skip_own=False, known_files=())
-    walk.add(values)
-    return walk.digest.hexdigest()
-
-
-def names_in(code: CodeType) -> list[str]:
-    """The globals and attributes that `code` and the code nested in it may use."""
-    nested = (names_in(const) for const in code.co_consts if isinstance(const, CodeType))
-    return sorted(set(code.co_names).union(*nested))
-
-
-def captured(function: FunctionType) -> dict[str, Any]:
-    """The globals and closure variables that a function uses, by name."""
-    code, scope = function.__code__, function.__globals__
-    values = {name: scope[name] for name in names_in(code) if name in scope}
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        try:
-            values[name] = cell.cell_contents
-        except ValueError:
-            continue
-    return values
+    return _Walk(None).run(*values)
 
 
 class _Walk:
-    def __init__(self, skip_own: bool, known_files: Collection[str]) -> None:
-        self.digest = hashlib.sha256()
-        self._skip_own, self._known_files = skip_own, known_files
-        # The objects are kept so that their ids are not used again.
-        self._seen: dict[tuple[int, tuple[str, ...]], tuple[int, object]] = {}
+    """Each method writes what a value is, and returns the values inside it."""
 
-    def add(self, value: Any, names: tuple[str, ...] = ()) -> None:
-        """Add a value. Of a module, only the attributes among `names` count."""
-        if value is None or isinstance(value, Number | str | bytes | Enum | range | np.generic):
-            plain = value.item() if isinstance(value, np.generic) else value
-            self._write(hex(plain) if type(plain) is int else repr(plain))
-        elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            self._write(f"{value.dtype}{value.shape}")
-            self.digest.update(np.ascontiguousarray(value).ravel().view(np.uint8).data)
-        elif isinstance(value, tuple | frozenset):
-            self._add_items(value, names)
-        elif (key := (id(value), names if isinstance(value, ModuleType) else ())) in self._seen:
-            self._write(f"again {self._seen[key][0]}")
-        else:
-            self._seen[key] = len(self._seen), value
-            self._add_object(value, names)
+    def __init__(self, sources: Mapping[str, str] | None) -> None:
+        self._sources = sources
+        self._digest, self._unseen = hashlib.sha256(), ""
+        # The objects are kept so that their ids are not used again.
+        self._seen: dict[int, tuple[int, object]] = {}
+        # Of modules and methods, only those count whose names some code mentions.
+        self._names: set[str] = set()
+        self._by_name: list[dict[str, Any]] = []
+        self._wary: list[tuple[set[str], str]] = []
+
+    def run(self, *values: object) -> Fingerprint:
+        waiting: list[Any] = [values]
+        while waiting:
+            inside = list(self._open(waiting.pop()))
+            self._write(str(len(inside)))
+            waiting += reversed(inside)
+            waiting = waiting or self._mentioned()
+        for names, what in self._wary:
+            if used := names & self._names:
+                self._cannot_see(f"{what}.{min(used)}")
+        return Fingerprint(self._digest.hexdigest(), self._unseen)
+
+    def _mentioned(self) -> list[Any]:
+        every = not self._names.isdisjoint(_REACH_ANY_NAME)
+        return [
+            (number, name, members.pop(name))
+            for number, members in enumerate(self._by_name)
+            for name in sorted(members)
+            if every or name in self._names
+        ]
 
     def _write(self, text: str) -> None:
-        self.digest.update(text.encode(errors="backslashreplace") + b"\0")
+        self._digest.update(text.encode(errors="backslashreplace") + b"\0")
 
-    def _add_items(self, items: Collection[Any], names: tuple[str, ...]) -> None:
-        self._write(f"{len(items)} items {getattr(items, '_fields', '')}")
-        for item in sorted(items, key=repr) if isinstance(items, set | frozenset) else items:
-            self.add(item, names)
+    def _cannot_see(self, what: str) -> None:
+        self._unseen = self._unseen or what
 
-    def _add_object(self, value: Any, names: tuple[str, ...]) -> None:
-        if isinstance(value, list | set | np.ndarray):
-            self._add_items(value, names)
-        elif isinstance(value, Mapping):
-            self._add_items(list(value.items()), names)
-        elif isinstance(value, FunctionType):
-            self._add_function(value)
-        elif isinstance(value, CodeType):
-            self._add_code(value, None)
-        elif isinstance(value, MethodType):
-            self.add((value.__func__, value.__self__), names)
-        elif isinstance(value, functools.partial):
-            self.add((value.func, value.args, value.keywords), names)
-        elif isinstance(value, property):
-            self.add(value.fget)
-        elif isinstance(value, ModuleType):
-            file = getattr(value, "__file__", None)
-            used = [] if not file or is_library_file(file) else names
-            self.add([(name, vars(value)[name]) for name in used if name in vars(value)], names)
-            self._write(value.__name__)
-        elif hasattr(value, "__wrapped__"):
-            self.add(value.__wrapped__)
-        elif isinstance(value, type):
-            self._add_class(value)
-        else:
-            self._write(getattr(value, "__name__", ""))
-            self.add(type(value))
-            self.add(_state(value), names)
+    def _open(self, value: Any) -> Iterable[Any]:
+        kind = type(value)
+        if kind is int or kind in _SCALARS:
+            self._write(hex(value) if kind is int else ascii(value))
+            return ()
+        if kind not in (tuple, frozenset) and not isinstance(value, np.generic | Enum):
+            if id(value) in self._seen:
+                self._write(f"again {self._seen[id(value)][0]}")
+                return ()
+            self._seen[id(value)] = len(self._seen), value
+        self._write(kind.__name__ if not isinstance(value, type) else "class")
+        if kind in _BUILT_IN_CONTAINERS:
+            return self._items(value)
+        opener: Callable[[Any], Iterable[Any]] = next(
+            (opener for kinds, opener in self._openers if isinstance(value, kinds)), self._object
+        )
+        return opener(value)
 
-    def _add_class(self, cls: type) -> None:
-        self._write(cls.__name__)
-        for base in cls.__mro__:
-            if base.__module__.partition(".")[0] not in (
-                "builtins",
-                "enum",
-                "numpy",
-                "strongsolve",
-            ):
-                members = vars(base).items()
-                self.add([item for item in members if item[0][:2] != "__" or item[0] == "__call__"])
+    @cached_property
+    def _openers(self) -> list[tuple[Any, Callable[[Any], Iterable[Any]]]]:
+        return [
+            (FunctionType, self._function),
+            (CodeType, self._code),
+            (ModuleType, self._module),
+            (type, self._class),
+            (np.ndarray | np.generic, self._array),
+            (Enum, lambda member: (type(member), member.value, _public(vars(member)))),
+            (types.MethodType, lambda method: (method.__func__, method.__self__)),
+            (property, lambda member: (member.fget, member.fset)),
+            (staticmethod | classmethod, lambda member: [member.__func__]),
+            (cached_property, lambda member: [member.func]),
+            (types.MappingProxyType, lambda mapping: mapping.items()),
+            (KeysView | ValuesView | ItemsView, list),
+            (PurePath, self._path),
+        ]
 
-    def _add_function(self, function: FunctionType) -> None:
-        file = function.__code__.co_filename
+    def _items(self, items: Any) -> Iterable[Any]:
+        if isinstance(items, dict):
+            return dict.items(items)
+        if set(map(type, items)) == {int}:
+            self._write(" ".join(map(hex, items)))  # a set's order, too, is the same in every run
+            return ()
+        if not isinstance(items, set | frozenset):
+            return items  # type: ignore[no-any-return]
+        if any(" at 0x" in _sort_key(item) for item in items):
+            self._cannot_see("a set of objects that have no order")
+        return sorted(items, key=_sort_key)
+
+    def _array(self, array: Any) -> Iterable[Any]:
+        self._write(f"{array.dtype} {array.shape}")
+        state = [getattr(array, "__dict__", None)]
+        if array.dtype.hasobject:
+            return [array.tolist(), *state]
+        self._digest.update(np.ascontiguousarray(array).ravel().view(np.uint8).data)
+        return () if isinstance(array, np.memmap) else state
+
+    def _path(self, path: PurePath) -> Iterable[Any]:
+        self._wary.append((_READ_A_PATH, "Path"))
+        return [path.name]
+
+    def _function(self, function: FunctionType) -> Iterable[Any]:
+        code, file = function.__code__, function.__code__.co_filename
+        own = [function.__defaults__, function.__kwdefaults__, closed_over(function)]
         if is_library_file(file):
-            self.add((function.__qualname__, getattr(function, "__wrapped__", None)))
-        elif self._skip_own and is_own_file(file):
-            # The kit may be rewritten between releases, so only the user's part counts.
-            for value in captured(function).values():
-                if isinstance(value, FunctionType):
-                    self._add_users_part(value)
+            self._library(function.__globals__.get("__name__", ""), code.co_name)
+            return [getattr(function, "__wrapped__", None), *closed_over(function).values()]
+        self._names.update(names_in(code))
+        if self._sources is not None and is_shipped_file(file):
+            return [code.co_qualname, code.co_name == "<lambda>" and code.co_firstlineno, *own]
+        name = self._function_names.get((file, code))
+        return [name or _undocumented(function), *own, vars(function), self._globals(function)]
+
+    @cached_property
+    def _function_names(self) -> dict[tuple[str, CodeType], str]:
+        return {
+            (file, code): f"{number} {name}"
+            for number, (file, text) in enumerate((self._sources or {}).items())
+            for code, name in function_names(text).items()
+        }
+
+    def _globals(self, function: FunctionType) -> list[tuple[str, Any]]:
+        """With the modules that it imports when it is called."""
+        scope, used = function.__globals__, {}
+        codes = nested_in(function.__code__)
+        for step in (step for code in codes for step in dis.get_instructions(code)):
+            name = step.argval
+            if step.opname == "IMPORT_NAME":
+                used[f"import {name}"] = self._imported(name)
+            elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and name[:2] != "__" and name in scope:
+                used[name] = scope[name]
+            elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and name in _IMPURE:
+                self._cannot_see(f"{name}()")
+        return sorted(used.items())
+
+    def _imported(self, name: str) -> ModuleType | None:
+        is_helper = any(file.endswith(f"/{name}.py") for file in self._sources or ())
+        if is_helper or name.partition(".")[0] in _PURE:
+            return import_module(name)
+        self._cannot_see(f"import {name}")
+        return None
+
+    def _code(self, code: CodeType) -> Iterable[Any]:
+        # Compiled code names the line of a fault by its rank, so the breaks between lines count.
+        ranks = {line: rank for rank, line in enumerate(lines_of(code))}
+        breaks = [ranks.get(line or 0, -1) for *_, line in code.co_lines()]
+        shape = code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_freevars
+        body = code.co_code, code.co_exceptiontable, code.co_consts, code.co_names
+        return [*body, shape, breaks if self._sources is None else None]
+
+    def _module(self, module: ModuleType) -> Iterable[Any]:
+        if _is_library(module):
+            self._library(module.__name__, "")
+            self._wary.append((_IMPURE_NUMPY if module is np else set(), "numpy"))
         else:
-            if file not in self._known_files:
-                self._add_code(function.__code__, function.__doc__)
-            names = tuple(names_in(function.__code__))
-            self.add((function.__defaults__, function.__kwdefaults__, captured(function)), names)
+            self._by_name.append({name: v for name, v in vars(module).items() if name[:2] != "__"})
+        return ()
 
-    def _add_users_part(self, function: FunctionType) -> None:
-        if is_own_file(function.__code__.co_filename):
-            self._add_function(function)
-        else:
-            self.add(function)
+    def _library(self, module: str, name: str) -> None:
+        package = module.partition(".")[0].lstrip("_")
+        self._write(f"{package} {name or module}")
+        impure = _IMPURE_NUMPY if package == "numpy" else _IMPURE
+        if package not in _PURE or not impure.isdisjoint([name, *module.split(".")]):
+            self._cannot_see(f"{module}.{name}".strip("."))
 
-    def _add_code(self, code: CodeType, doc: str | None) -> None:
-        consts = tuple(None if const is doc else const for const in code.co_consts)
-        self.add((code.co_code, code.co_exceptiontable, code.co_argcount, consts))
-        self.add((code.co_names, code.co_freevars))
+    def _class(self, cls: type) -> Iterable[Any]:
+        """A class that the rules name can be called, unlike that of an object that they hold."""
+        self._names.update(_CONSTRUCTORS)
+        return [_Members(cls)]
+
+    def _members(self, cls: type) -> Iterable[Any]:
+        if _is_library_class(cls):
+            self._library(cls.__module__, cls.__name__)
+            return ()
+        enumerated = getattr(cls, "__members__", {})
+        data, methods = {name: member.value for name, member in enumerated.items()}, {}
+        for name, member in vars(cls).items():
+            special = name[0] == name[-1] == "_"
+            if name in enumerated or _is_generated(name, member):
+                continue
+            if isinstance(member, FunctionType | property | staticmethod | classmethod):
+                implicit = special and name not in _CONSTRUCTORS
+                (data if implicit else methods)[name] = member
+            elif not special:
+                data[name] = member
+        self._by_name.append(methods)
+        fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+        defaults = [(field.name, field.compare, field.default_factory) for field in fields]
+        return [cls.__name__, sorted(data.items()), defaults, *map(_Members, cls.__bases__)]
+
+    def _object(self, value: Any) -> Iterable[Any]:
+        kind = type(value)
+        if kind is _Members:
+            if (known := self._seen.setdefault(~id(value.cls), (len(self._seen), value)))[
+                1
+            ] is value:
+                return self._members(value.cls)
+            return [known[0]]
+        if value is dataclasses.MISSING or kind is object or kind.__module__ == "logging":
+            return ()
+        if isinstance(value, attrgetter | methodcaller):
+            self._names.add(kind.__name__)
+        if _is_library_class(kind):
+            if isinstance(value, Number):
+                return [str(value)]
+            if hasattr(value, "__wrapped__"):
+                return [value.__wrapped__]
+            return [_Members(kind), self._reduced(value)]
+        bases = [base for base in kind.__mro__ if _is_library_class(base)]
+        base = next((base for base in bases if base.__basicsize__ > object.__basicsize__), object)
+        content = None
+        if base in (*_BUILT_IN_CONTAINERS, int, float, str, bytes):
+            content = base(value)
+        elif base is not object and base.__module__ != "strongsolve":
+            content = self._reduced(value)
+        return [_Members(kind), content, _attributes(value)]
+
+    def _reduced(self, value: Any) -> Any:
+        """All that pickle would need to make the value again."""
+        try:
+            reducer = copyreg.dispatch_table.get(type(value))
+            parts = reducer(value) if reducer else value.__reduce_ex__(4)
+        except Exception:
+            self._cannot_see(f"an object of the type {type(value).__name__}")
+            return None
+        if isinstance(parts, str):
+            self._library(getattr(value, "__module__", None) or type(value).__module__, parts)
+            return None
+        return [*parts[1:3], *(list(items or ()) for items in parts[3:5])]
 
 
-def _state(value: Any) -> dict[str, Any]:
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    slots = {name: getattr(value, name, None) for name in getattr(type(value), "__slots__", ())}
-    try:
-        return {"buffer": bytes(memoryview(value))}
-    except TypeError:
-        return slots | dict(getattr(value, "__dict__", {}))
+class _Members:
+    """Stands for a class's data and methods."""
+
+    def __init__(self, cls: type) -> None:
+        self.cls = cls
 
 
-def _syntax(node: Any) -> Iterator[str]:
-    """A syntax tree's content, without docstrings and the empty fields that Pythons differ in."""
-    if isinstance(node, list):
-        for item in node:
-            yield from _syntax(item)
-    elif isinstance(node, ast.Constant):
-        yield hex(node.value) if type(node.value) is int else repr(node.value)
-    elif not isinstance(node, ast.AST):
-        yield repr(node)
-    elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
-        yield type(node).__name__
-        for name, field in sorted(ast.iter_fields(node)):
-            if field is not None and field != []:
-                yield name
-                yield from _syntax(field)
-        yield "end"
+def _undocumented(function: FunctionType) -> CodeType:
+    code, doc = function.__code__, function.__doc__
+    if doc is None or code.co_consts[:1] != (doc,):
+        return code
+    used = any(step.argval is code.co_consts[0] for step in dis.get_instructions(code))
+    return code if used else code.replace(co_consts=(None, *code.co_consts[1:]))
+
+
+def _is_library(module: ModuleType | None) -> bool:
+    if module is None:
+        return False
+    file, package = getattr(module, "__file__", None) or "", module.__name__.partition(".")[0]
+    compiled = not file.endswith((".py", ".pyc")) and (file or package in sys.stdlib_module_names)
+    return bool(compiled) or is_library_file(file)
+
+
+def _is_library_class(cls: type) -> bool:
+    """A class that `exec` made claims to be from `builtins`, but is not found there."""
+    module = sys.modules.get(cls.__module__)
+    if cls.__module__ == "builtins":
+        return "__module__" not in vars(cls)
+    return _is_library(module)
+
+
+def _is_generated(name: str, member: Any) -> bool:
+    """What Python adds to dataclasses, named tuples and enums, differently in each version."""
+    function = getattr(member, "__func__", member)
+    if not isinstance(function, FunctionType):
+        return name == "_abc_impl" or (
+            hasattr(type(member), "__set__")
+            and (_is_library_class(type(member)) and not isinstance(member, property))
+        )
+    code = function.__code__
+    made = code.co_qualname.startswith("__create_fn__")
+    made = made or function.__globals__.get("__name__", "").startswith("namedtuple_")
+    return made or (name[0] == "_" and is_library_file(code.co_filename))
+
+
+def _attributes(value: Any) -> list[tuple[str, Any]]:
+    members = (item for cls in type(value).__mro__ for item in vars(cls).items())
+    slots = [name for name, member in members if isinstance(member, types.MemberDescriptorType)]
+    held = {name: getattr(value, name, None) for name in slots} | getattr(value, "__dict__", {})
+    return sorted(held.items())
+
+
+def _public(attributes: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    return [item for item in attributes.items() if not item[0].endswith("_")]
+
+
+def _sort_key(item: Any) -> str:
+    if isinstance(item, frozenset):
+        return f"{{{sorted(map(_sort_key, item))}}}"
+    return str([*map(_sort_key, item)]) if isinstance(item, tuple) else repr(item)

@@ -4,6 +4,7 @@ A hash is a board's shape (its columns' heights), then which of its stones are t
 Shapes are ordered by their number of stones, which makes the tiers.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from math import comb
 
@@ -33,8 +34,8 @@ def game(width: int = 5, height: int = 4, line: int = 4) -> Game:
     """Take turns to drop a stone into a column. The first with `line` stones in a row wins.
 
     Rows, columns and diagonals count. A full board with no line is a tie. A position is a
-    board, `...../...../..O../..XX. O`, or the columns played so far, `334`. A move is a column,
-    counted from 1.
+    board, `...../...../..O../..XX. O`, or the columns played so far, `334` or `3 3 4`. In
+    `334 -1`, the second number is a score, and is ignored. A move is a column, counted from 1.
     """
     require_range("width", width, 1, 9)
     require_range("line", line, 1, 26)
@@ -105,8 +106,17 @@ def game(width: int = 5, height: int = 4, line: int = 4) -> Game:
             board = do_move(board, stones[0])
         return board
 
+    def columns_in(text: str) -> str:
+        """A line of Pascal Pons's test sets is the columns, and then a score that is no move."""
+        words = text.split()
+        if len(words) == 2 and words[0].isdigit() and re.fullmatch("[+-]?[0-9]{1,2}", words[1]):
+            two_moves = re.fullmatch("[1-9] [1-9]", " ".join(words))
+            if abs(int(words[1])) <= cells // 2 and not two_moves:
+                return words[0]
+        return "".join(words)
+
     def parse(text: str) -> Board:
-        if (columns := "".join(text.split())).isdigit() or not columns:
+        if (columns := columns_in(text)).isdigit() or not columns:
             return play_columns(columns)
         own, other, side = grid.parse_alternating(text)
         if (own | other) >> width & ~(own | other):

@@ -26,6 +26,7 @@ from strongsolve.scripts.counting import convention
 from strongsolve.scripts.output import duration_text, worth_text
 from strongsolve.scripts.pictures import boards, charts, style
 from strongsolve.scripts.pictures.tree_text import page
+from strongsolve.scripts.summaries import proof_text
 from strongsolve.scripts.tables import Code, Table, latex
 
 _CSS = """
@@ -155,6 +156,7 @@ def _provenance(database: Database) -> list[tuple[str, str]]:
         ("Digest", Code(info["digest"])),
         ("File", f"{database.path.name}, {size_text(info['bytes'])}, format {info['format']}"),
         ("Solved", f"{info['created']} by strongsolve {info['program_version']}"),
+        ("Proof", proof_text(info)),
         ("Cost", f"{duration_text(info['seconds'])}, {cost}"),
         ("Hardware", info["hardware"]),
         ("Reported by", f"strongsolve {VERSION}, Python {platform.python_version()}, {libraries}"),

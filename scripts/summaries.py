@@ -25,6 +25,17 @@ def count_text(info: Mapping[str, Any]) -> str:
     return f"{info['positions']:,} ({values})"
 
 
+def proof_text(info: Mapping[str, Any]) -> str:
+    """How much of a database was proved before it was written."""
+    if info["proof"] == "none":
+        return "none recorded: `strongsolve verify` makes one"
+    proved, plain, records = info["proved"], info["proved_plain"], info["unique_positions"]
+    if info["proof"] == "full":
+        how = "in plain Python" if plain == proved else f"and {plain:,} in plain Python too"
+        return f"full: all {proved:,} records, {how}"
+    return f"sample: {proved:,} of {records:,} records, and {plain:,} in plain Python"
+
+
 def verdict_text(verdict: "Verdict") -> str:
     """What `verify` found wrong."""
     faults = [f"{verdict.errors:,} records fail their check"] if verdict.errors else []

@@ -10,6 +10,7 @@ from strongsolve.solver import faults, pieces
 from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.plan import Part
 from strongsolve.solver.session import Session
+from strongsolve.solver.spot_check import spot_check
 from strongsolve.solver.store import Store
 from strongsolve.solver.survey import load_members
 from strongsolve.solver.tier import TierSolver, resume_point
@@ -55,7 +56,7 @@ def solve_part(
     cursor = resume_point(list(cursors.values()))
     if cursor == pieces.FINISHED:
         return False
-    began = time.monotonic()
+    began, compiling = time.monotonic(), session.program.seconds_compiling
     store.focus(tier)
     store.hold([tier, *store.tiers.children(tier)], f"solving tier {tier}")
     for child in store.tiers.children(tier):
@@ -69,7 +70,7 @@ def solve_part(
 
     def save(segment: Segment) -> None:
         records = store.packed(segment)
-        pieces.save_records(work, segment, records)
+        pieces.save_records(work, segment, records, spot if segment.first == part.first else ())
         if part == store.tiers.whole(tier):
             pieces.save_counts(work, store, segment, records, job.game.symmetries is not None)
 
@@ -78,8 +79,10 @@ def solve_part(
     solver = TierSolver(session, store, part, cursor, report)
     with session.checkpointing(solver.save):
         solver.solve()
+        seconds = time.monotonic() - began - (session.program.seconds_compiling - compiling)
         if not job.loaded.built_in:
-            faults.audit(session, store, part, time.monotonic() - began)
+            faults.audit(session, store, part, seconds)
+        spot = spot_check(session, store, part, seconds)
     store.finish(part.segments(), save)
     return True
 

@@ -17,8 +17,9 @@ from strongsolve.solver.kernels import examine, signals
 from strongsolve.solver.pages import Pages
 from strongsolve.solver.plan import Part
 from strongsolve.solver.pool import GameFailure
-from strongsolve.solver.preflight import DISAGREEMENT, explain, first_disagreement
+from strongsolve.solver.preflight import DISAGREEMENT, explain, first_disagreement, inexact_text
 from strongsolve.solver.session import Session
+from strongsolve.solver.spot_check import Unproved
 from strongsolve.solver.store import Store, bare_table
 
 # A user's game is audited for this long, plus this share of the time that solving takes.
@@ -106,10 +107,28 @@ def _diagnose(session: Session, failure: GameFailure) -> GameError | Miscompiled
     if (back := game.hash(suspects[1][0])) != failure.number:
         cause = f"unhash({failure.number}) gives this position, whose hash is {back}"
         return _broken(session, Fault("hash round trip", cause, shown, moves))
+    if isinstance(failure.__cause__, signals.Inexact):
+        return Miscompiled(inexact_text(failure.__cause__, shown))
+    if isinstance(failure.__cause__, Unproved) and not _is_miscompiled(session, suspects):
+        return GameError(
+            f"the result failed its proof, so no file was written: the record of {shown} does not "
+            "follow from its moves. The game's functions must give the same each time, and "
+            "`parents` and `symmetries` must be whole. If they are, please report this"
+        )
     if session.program.compiled:
         return Miscompiled(str(Fault("compiled", DISAGREEMENT, shown, moves)))
     cause = "points must stay below 2**60, and the game's functions must give the same each time"
     return _broken(session, Fault("fault", cause, shown, moves))
+
+
+def _is_miscompiled(session: Session, suspects: list[tuple[Position, list[str] | None]]) -> bool:
+    job = session.job
+    hashes = [int(job.game.hash(position)) for position, _ in suspects]
+    try:
+        found = first_disagreement(job.game, session.program, job.discovered, session.pool, hashes)
+    except GameFailure:
+        return True
+    return session.program.compiled and found is not None
 
 
 def _broken(session: Session, fault: Fault) -> GameError:

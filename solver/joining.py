@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strongsolve.db import records, writer
+from strongsolve.db import identity, records, writer
 from strongsolve.db.header import Header, digest_of
 from strongsolve.kit.game import Value
 from strongsolve.kit.text import position_text
@@ -30,7 +30,6 @@ def join(session: Session, tiers: Tiers, hashes: Array | None, cost: Cost) -> Pa
     with writer.create(draft) as file:
         file.add_layout(tiers.bounds, hashes)
         for segment in (part for tier in range(len(tiers.tiers)) for part in tiers.segments(tier)):
-            session.pool.tick()
             with work.open(pieces.name_of("records", segment)) as piece:
                 file.add_segment(segment, piece.dtype("records"), piece.chunks("records"))
                 digests.append(bytes.fromhex(piece.notes["digest"]))
@@ -64,6 +63,7 @@ def join(session: Session, tiers: Tiers, hashes: Array | None, cost: Cost) -> Pa
             peak_memory=machine_limits.peak_resident(),
             threads=cost.threads,
             hardware=machine_limits.hardware(),
+            fingerprint_basis="" if job.loaded.built_in else identity.BASIS,
         )
         file.add_header(header, job.loaded.sources)
     return draft

@@ -1,15 +1,13 @@
 """A finished database in the solver's table, for the passes that examine it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
 from strongsolve.db.reader import Reader
 from strongsolve.games import LoadedGame
 from strongsolve.kit.text import parse_position
-from strongsolve.solver import preflight
 from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.plan import Budget, Job, Tiers
 from strongsolve.solver.pool import Pool
 from strongsolve.solver.store import Store
@@ -24,6 +22,17 @@ class LoadedDatabase:
     program: Program
     pool: Pool
     store: Store
+
+    @classmethod
+    def of(
+        cls, reader: Reader, job: Job, program: Program, pool: Pool, budget: Budget
+    ) -> "LoadedDatabase":
+        """With a table that is still empty."""
+        hashes = _checked_hashes(reader, budget) if job.discovered else None
+        tiers = Tiers.of(job.game, reader.header.slots if job.discovered else None)
+        return cls(
+            reader, job, program, pool, Store(job.game, tiers, program, pool, budget, hashes)
+        )
 
     def open_tier(self, tier: int) -> None:
         """Bring a tier's members and records into the table, and its children's records."""
@@ -47,22 +56,11 @@ def job_of(reader: Reader, loaded: LoadedGame) -> Job:
     return job
 
 
-@contextmanager
-def loading(
-    reader: Reader, loaded: LoadedGame, threads: int | None, memory: str | int | None
-) -> Iterator[LoadedDatabase]:
-    """Threads, compiled kernels and an empty table for a database, within a memory budget."""
-    job, slots = job_of(reader, loaded), reader.header.slots
-    budget, hashes = Budget.of(threads, memory, slots), None
-    if job.discovered:
-        budget.require(9 * slots, f"holding {slots:,} positions")
-        hashes = reader.hashes()
-        starts = range(0, slots, 1 << 20)
-        for part in (hashes[first : last + 1] for first, last in pairwise([*starts, slots])):
-            if part[0] < 0 or (part[1:] <= part[:-1]).any():
-                raise reader.damaged("its hashes are out of order")
-    with Pool(budget.threads) as pool:
-        program = preflight.prepare(job, pool)
-        tiers = Tiers.of(job.game, slots if job.discovered else None)
-        store = Store(job.game, tiers, program, pool, budget, hashes)
-        yield LoadedDatabase(reader, job, program, pool, store)
+def _checked_hashes(reader: Reader, budget: Budget) -> Array:
+    slots = reader.header.slots
+    budget.require(9 * slots, f"holding {slots:,} positions")
+    hashes, starts = reader.hashes(), range(0, slots, 1 << 20)
+    for part in (hashes[first : last + 1] for first, last in pairwise([*starts, slots])):
+        if part[0] < 0 or (part[1:] <= part[:-1]).any():
+            raise reader.damaged("its hashes are out of order")
+    return hashes

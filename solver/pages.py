@@ -56,10 +56,14 @@ class Bitmap(Pages):
     def release(self, first: int, last: int) -> None:
         super().release((first + 31) >> 5, last >> 5)
 
+    def flags(self, first: int, last: int) -> NDArray[np.bool_]:
+        """Whether each slot from `first` to `last - 1` is in the set."""
+        bits = np.unpackbits(self.words(first, last).view(np.uint8), bitorder="little")
+        return bits[first & 31 :][: last - first].view(np.bool_)
+
     def slots(self, first: int, last: int) -> NDArray[np.int64]:
         """The slots in the set from `first` to `last - 1`."""
-        bits = np.unpackbits(self.words(first, last).view(np.uint8), bitorder="little")
-        return first + np.flatnonzero(bits[first & 31 :][: last - first])
+        return first + np.flatnonzero(self.flags(first, last))
 
     def insert(self, slot: int) -> None:
         self.array[slot >> 5] |= 1 << (slot & 31)

@@ -5,7 +5,7 @@ a sound checkpoint, and pieces of different ages can be resumed together from th
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -70,11 +70,11 @@ def save_checkpoint(work: WorkDir, store: Store, segment: Segment, cursor: Curso
     work.save(name_of("checkpoint", segment), {"cursor": cursor}, arrays, durable=True)
 
 
-def save_records(work: WorkDir, segment: Segment, records: Array) -> None:
-    notes, checkpoint = (
-        {"digest": hashlib.sha256(records.data).hexdigest()},
-        name_of("checkpoint", segment),
-    )
+def save_records(
+    work: WorkDir, segment: Segment, records: Array, spot_check: Sequence[float]
+) -> None:
+    notes = {"digest": hashlib.sha256(records.data).hexdigest(), "spot check": spot_check}
+    checkpoint = name_of("checkpoint", segment)
     work.save(name_of("records", segment), notes, [("records", records)], work.has(checkpoint))
     work.remove(checkpoint)
 

@@ -4,32 +4,33 @@ import os
 import re
 import warnings
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from strongsolve.games._fingerprint import is_library_file, is_own_file
+from strongsolve.games._code import is_library_file, is_own_file
+from strongsolve.games._files import blaming_the_game
 from strongsolve.kit.errors import GameError
 from strongsolve.kit.game import Game
+from strongsolve.kit.text import position_text
 from strongsolve.solver.compiler.program import CompileError, Program
+from strongsolve.solver.compiler.vetting import REFUSAL
 from strongsolve.solver.contract import Checker, Fault
 from strongsolve.solver.kernels import examine
+from strongsolve.solver.kernels.signals import Inexact
 from strongsolve.solver.plan import Job
 from strongsolve.solver.pool import GameFailure, Pool
 from strongsolve.solver.store import bare_table
 
-DISAGREEMENT = (
-    "compiled and plain Python give different results here. Compiled integers wrap at 64 bits, "
-    "and NumPy's small or unsigned types differ too: keep to values below 2**63, in int64 tables"
-)
+DISAGREEMENT = "compiled and plain Python give different results here"
 
 # A built-in game is checked at length by the tests.
 _QUICK_SECONDS = {True: 0.02, False: 0.3}
 _QUICK_GAMES, _LONG_GAMES = 100, 20_000
 
 _HINTS = (
+    (f"{REFUSAL}: (.*)", "{}"),
     ("slice|Slice", "tuples cannot be sliced by a variable: use strongsolve.kit.replace"),
     ("dict|Dict", "keep tables in lists or NumPy arrays, not in dicts"),
     ("unify", "a variable, and all that a function returns or yields, must keep one type"),
@@ -44,7 +45,7 @@ _HINTS = (
 class CheckReport:
     positions: int
     faults: list[Fault]
-    not_compiled: str | None = None  # why Numba cannot compile the game
+    not_compiled: str | None = None  # why the game would run uncompiled
 
 
 def check(game: Game, seconds: float, seed: int) -> CheckReport:
@@ -55,8 +56,8 @@ def check(game: Game, seconds: float, seed: int) -> CheckReport:
         try:
             with Pool(1) as pool:
                 faults = [*filter(None, [compare(checker, game.size is None, pool)[1]])]
-        except CompileError as error:
-            return CheckReport(len(checker.visited), [], explain(error))
+        except (CompileError, GameFailure) as error:
+            return CheckReport(len(checker.visited), [], _cause(game, error))
     return CheckReport(len(checker.visited), faults)
 
 
@@ -69,8 +70,8 @@ def prepare(job: Job, pool: Pool) -> Program:
         return Program(job.game, job.discovered, compiled=False)
     try:
         program, fault = compare(checker, job.discovered, pool)
-    except CompileError as error:
-        return uncompiled(job, explain(error))
+    except (CompileError, GameFailure) as error:
+        return instead_of_compiled(job, error)
     return uncompiled(job, str(fault)) if fault else program
 
 
@@ -78,6 +79,24 @@ def uncompiled(job: Job, cause: str) -> Program:
     """The plain program, and a warning that says why it is needed."""
     warnings.warn(f"{cause}\nThe game runs uncompiled, some 100 times slower.", stacklevel=2)
     return Program(job.game, job.discovered, compiled=False)
+
+
+def instead_of_compiled(job: Job, error: CompileError | GameFailure) -> Program:
+    """`uncompiled`, if compiling was the trouble. Any other failure is raised again."""
+    if isinstance(error, GameFailure) and not isinstance(error.__cause__, Inexact):
+        raise error
+    return uncompiled(job, _cause(job.game, error))
+
+
+def inexact_text(error: BaseException | None, position: str) -> str:
+    return f"{error}. Compiled code cannot follow Python at the position {position}."
+
+
+def _cause(game: Game, error: CompileError | GameFailure) -> str:
+    if isinstance(error, CompileError):
+        return explain(error)
+    with blaming_the_game():
+        return inexact_text(error.__cause__, position_text(game, game.unhash(error.number)))
 
 
 def compare(checker: Checker, discovered: bool, pool: Pool) -> tuple[Program, Fault | None]:
@@ -96,13 +115,17 @@ def compare(checker: Checker, discovered: bool, pool: Pool) -> tuple[Program, Fa
 def first_disagreement(
     game: Game, program: Program, discovered: bool, pool: Pool, hashes: Iterable[int]
 ) -> int | None:
-    """The first hash for which `program` and plain Python differ."""
+    """The first hash for which `program` and plain Python differ. `Inexact` is passed on."""
     numbers, table = np.fromiter(hashes, np.int64), bare_table(game, pool.stop)
 
     def summaries(program: Program) -> np.ndarray:
         results = np.full(len(numbers), -1)
-        with suppress(GameFailure), np.errstate(over="ignore"):
-            pool.compute(program(examine.summarise), table, numbers, results)
+        try:
+            with np.errstate(over="ignore"):
+                pool.compute(program(examine.summarise), table, numbers, results)
+        except GameFailure as failure:
+            if isinstance(failure.__cause__, Inexact):
+                raise
         return results
 
     compiled, plain = pool.run(summaries, [program, Program(game, discovered, compiled=False)])
@@ -123,6 +146,7 @@ def explain(error: CompileError) -> str:
         if not is_own_file(file) and not is_library_file(file) and "unknown" not in file
     ]
     reason = "\n".join(line for line in dump.partition("\nFile ")[0].splitlines()[:12])
+    reason = dump if REFUSAL in dump else reason
     hint = next(
         hint.format(*match.groups())
         for pattern, hint in _HINTS

@@ -1,15 +1,24 @@
 """A solve as the user asked for it: checked, and run unless its file is already finished."""
 
+import warnings
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from strongsolve.db import identity
-from strongsolve.db.identity import GameSource
+from strongsolve.db.identity import GameSource, Match
 from strongsolve.db.reader import Reader
-from strongsolve.games import load
+from strongsolve.games import LoadedGame, load
 from strongsolve.games._files import blaming_the_game
-from strongsolve.kit.errors import DatabaseError, IllegalPositionError, StrongsolveError, quoted
+from strongsolve.kit.errors import (
+    DatabaseError,
+    GameError,
+    IllegalPositionError,
+    PositionError,
+    StrongsolveError,
+    quoted,
+)
 from strongsolve.kit.extras import require_extra
 from strongsolve.kit.game import HASH_LIMIT, Position
 from strongsolve.kit.text import parse_position, position_text
@@ -27,6 +36,7 @@ class Request:
     checkpoint: float
     scheduler: Any
     memory: str | int | None  # as it was given, for a cluster's workers
+    verify: bool = False  # whether to prove every record, whatever that costs
 
     @classmethod
     def of(
@@ -37,6 +47,7 @@ class Request:
         memory: str | int | None,
         checkpoint: float,
         scheduler: Any = None,
+        verify: bool = False,
     ) -> "Request":
         if not checkpoint >= 0:
             raise StrongsolveError(f"checkpoint must be a number of seconds, not {checkpoint}")
@@ -51,7 +62,8 @@ class Request:
                 raise IllegalPositionError(
                     f"illegal position {quoted(start)}: it is outside {loaded.spec}"
                 )
-        return cls(job, Budget.of(threads, memory, loaded.game.size), checkpoint, scheduler, memory)
+        budget = Budget.of(threads, memory, loaded.game.size)
+        return cls(job, budget, checkpoint, scheduler, memory, verify)
 
     @property
     def custom_start_text(self) -> str | None:
@@ -70,25 +82,36 @@ class Request:
         except DatabaseError as error:
             advice = "" if "--force" in str(error) else "; --force overwrites it"
             raise DatabaseError(f"{error}{advice}") from None
-        reader.close()
-        header = reader.header
-        if identity.holds(header, self.job.loaded):
-            if (header.start if header.custom_start else None) == self.custom_start_text:
+        with closing(reader):
+            header, loaded = reader.header, self.job.loaded
+            found = identity.match(reader, loaded)
+            # A fingerprint of release 0.1.0 is enough to read a file, but not to skip a solve.
+            if found is Match.YES and not loaded.built_in and not header.fingerprint_basis:
+                found = Match.UNSURE
+            same_start = (header.start if header.custom_start else None) == self.custom_start_text
+            if same_start and found is Match.UNSURE:
+                proved = proves(reader, loaded, self.budget.threads, self.budget.limit)
+                found = Match.YES if proved else Match.NO
+        if found is not Match.NO:
+            if same_start:
                 return True
             held = f"this game from another start, {quoted(header.start)}"
-        elif identity.is_namesake(header, self.job.loaded):
+        elif identity.is_namesake(header, loaded):
             held = "a stale solution, made under other rules"
         else:
-            held = f"another game, {quoted(header.game)}"
+            held = f"another game, {quoted(header.game)}, not {quoted(loaded.spec)}"
         raise DatabaseError(
             f"{output} holds {held}: choose another file, or overwrite it with --force"
         )
 
-    def run(self, output: Path, force: bool, progress: "Progress | None") -> None:
+    def run(self, output: Path, force: bool, progress: "Progress | None") -> bool:
+        """Says whether there was anything to solve."""
         if output.exists() and not output.is_file():
             raise DatabaseError(f"{output} is not a file: name the file to write")
         if not force and self.is_finished(output):
-            return
+            if self.verify:
+                self._verify_finished(output, progress)
+            return False
         try:
             output.parent.mkdir(parents=True, exist_ok=True)
             with workdir.locked(output) as work:
@@ -97,6 +120,18 @@ class Request:
                     self._solve(output, work, force, progress)
         except OSError as error:
             raise DatabaseError(f"cannot write {output}: {error.strerror or error}") from None
+        return True
+
+    def _verify_finished(self, output: Path, progress: "Progress | None") -> None:
+        from strongsolve.solver.verify import verify
+
+        with closing(Reader(output)) as reader:
+            budget = self.budget
+            if not verify(reader, self.job.loaded, None, budget.threads, budget.limit, progress):
+                raise GameError(
+                    f"{output} is solved but wrong: `strongsolve verify` says where, and --force "
+                    "solves it again"
+                )
 
     def _solve(
         self, output: Path, work: workdir.WorkDir, force: bool, progress: "Progress | None"
@@ -107,6 +142,18 @@ class Request:
         from strongsolve.solver.session import no_progress
         from strongsolve.solver.solve import solve
 
-        if force:
-            work.clear()
-        solve(self, output, work, progress or no_progress)
+        solve(self, output, work, force, progress or no_progress)
+
+
+def proves(
+    reader: Reader, loaded: LoadedGame, threads: int | None = None, memory: int | None = None
+) -> bool:
+    """Whether every record follows from a game's rules, where no fingerprint can say."""
+    from strongsolve.solver.verify import follows_from
+
+    doubt = identity.doubt(reader.header, loaded)
+    warnings.warn(f"{reader.path} is verified before it is used, since {doubt}", stacklevel=2)
+    try:
+        return follows_from(reader, loaded, threads, memory)
+    except (GameError, DatabaseError, PositionError):
+        return False

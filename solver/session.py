@@ -40,9 +40,8 @@ class Session:
     _began: float = field(default_factory=time.monotonic)
     _clocked_at: float = field(default_factory=time.monotonic)
 
-    def resume(self, mark: str) -> None:
-        """Keep the pieces that the job with this mark left, and count the time that they took."""
-        self.work.adopt(mark)
+    def resume_clock(self) -> None:
+        """Count the time that earlier runs took over the pieces."""
         self._began -= (self.work.notes("clock") or {"seconds": 0})["seconds"]
 
     def seconds(self) -> float:

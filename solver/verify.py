@@ -1,8 +1,10 @@
-"""Proves a database: its checksums, then each record from its children's."""
+"""Proves a database: its checksums, each record from its children's, and that play reaches it."""
 
 import hashlib
+import math
 import random
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,16 +19,26 @@ from strongsolve.games import LoadedGame
 from strongsolve.games._behaviour import canonical_hash
 from strongsolve.games._files import blaming_the_game
 from strongsolve.kit.errors import GameError, MissingPositionError, StrongsolveError
-from strongsolve.kit.game import Game, Value
+from strongsolve.kit.game import Value
 from strongsolve.kit.text import legal_moves, position_text
+from strongsolve.solver import preflight, reachability
+from strongsolve.solver.compiler.program import CompileError, Program
 from strongsolve.solver.kernels import proof
 from strongsolve.solver.kernels.machine import Array
-from strongsolve.solver.loading import LoadedDatabase, job_of, loading
-from strongsolve.solver.plan import Budget
+from strongsolve.solver.loading import LoadedDatabase, job_of
+from strongsolve.solver.plan import Budget, Job
 from strongsolve.solver.pool import GameFailure, Pool
-from strongsolve.solver.session import Progress, no_progress
+from strongsolve.solver.session import Progress, Session, no_progress
+from strongsolve.solver.workdir import NoWorkDir
 
 MOST_NAMED = 10
+
+# If plain Python would get through all the records in this time, nothing is compiled.
+PLAIN_PROOF_SECONDS = 0.5
+
+_PLAIN_SAMPLE_SECONDS = 0.1
+_PLAIN_SECONDS_A_SLOT = 2e-6  # to find that it holds nothing
+_SAMPLED_SEGMENTS, _SAMPLED_FROM_EACH = 64, 200
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,7 @@ class Verdict:
     errors: int = 0
     wrong: list[WrongRecord] = field(default_factory=list)  # the first few
     damage: list[str] = field(default_factory=list)  # where the file disagrees with itself
+    plain: int = 0  # how many were checked in plain Python
 
     def __bool__(self) -> bool:
         return not self.errors and not self.damage
@@ -60,113 +73,200 @@ def verify(
     """A file whose checksums fail raises `DatabaseError`."""
     if sample is not None and sample < 1:
         raise StrongsolveError(f"a sample has at least one position, not {sample}")
-    progress, verdict = progress or no_progress, Verdict()
-    game, start = loaded.game, job_of(reader, loaded).start
-    progress("checking checksums", None)
-    with Pool(Budget.of(threads, memory, reader.header.slots).threads) as pool:
-        members = _check_file(reader, pool, verdict)
-    with blaming_the_game():
-        if start is not None and not reader.record(number := canonical_hash(game, start)):
-            _note(verdict, reader, game, 1, [(number, records.ABSENT, proof.UNKNOWN)])
-        if sample is not None and sample < sum(members):
-            _check_sample(Lookup(reader, game), members, sample, verdict, progress)
-            return verdict
-    with loading(reader, loaded, threads, memory) as database:
+    job, budget = job_of(reader, loaded), Budget.of(threads, memory, reader.header.slots)
+    with Pool(budget.threads) as pool:
+        prover = Prover(reader, job, pool, budget, progress or no_progress)
+        if sample is not None and sample < reader.header.unique_positions:
+            return prover.check_sample(sample)
         try:
-            _check_all(database, verdict, progress)
+            try:
+                return prover.check_all(lambda: preflight.prepare(job, pool))
+            except (GameFailure, CompileError) as failure:
+                plain = preflight.instead_of_compiled(job, failure)
+                return prover.check_all(lambda: plain)
         except GameFailure as failure:
             raise GameError(
                 f"{loaded.spec} fails on the hash {failure.number}, which the file holds: "
                 "either the file is wrong, or `strongsolve check` will find a fault in the game"
             ) from None
-    return verdict
 
 
-def _check_file(reader: Reader, pool: Pool, verdict: Verdict) -> list[int]:
-    """Read every byte that matters. Returns how many positions each segment holds."""
-
-    def read(segment: Segment) -> tuple[bytes, int]:
-        held = reader.records(segment)
-        return hashlib.sha256(held.data).digest(), int(np.count_nonzero(held))
-
-    header = reader.header
-    digests, members = zip(*pool.run(read, reader.segments()), strict=True)
-    reader.sources()
-    if digest_of(reader.hashes() if header.discovered else None, digests) != header.digest:
-        verdict.damage.append("the records do not match the file's digest")
-    totals, unique = np.zeros(len(Value), np.int64), 0
-    for rows in reader.counts():
-        np.add.at(totals, records.decode_many(header.kind, rows[:, 1])[0], rows[:, 2])
-        unique += int(rows[:, 3].sum())
-    stated = [0, header.win, header.lose, header.tie, header.draw]
-    if totals.tolist() != stated or not unique == header.unique_positions == sum(members):
-        verdict.damage.append("the records do not match the file's counts")
-    return list(members)
+def follows_from(
+    reader: Reader, loaded: LoadedGame, threads: int | None = None, memory: str | int | None = None
+) -> bool:
+    """Whether a database is the solution of a game. For most other games this says no at once."""
+    job, budget = job_of(reader, loaded), Budget.of(1, memory, 1)
+    with blaming_the_game():
+        if reader.header.start != ("" if job.start is None else position_text(job.game, job.start)):
+            return False
+    with Pool(1) as pool:
+        if not Prover(reader, job, pool, budget, no_progress).check_some(_PLAIN_SAMPLE_SECONDS):
+            return False
+    return bool(verify(reader, loaded, None, threads, memory, None))
 
 
-def _check_all(database: LoadedDatabase, verdict: Verdict, progress: Progress) -> None:
-    store, pool, done = database.store, database.pool, 0
-    kernels = [proof.check_records, proof.check_presence][: 1 + database.job.every_legal_slot]
+class Prover:
+    def __init__(
+        self, reader: Reader, job: Job, pool: Pool, budget: Budget, progress: Progress
+    ) -> None:
+        self._reader, self._job, self._game = reader, job, job.game
+        self._pool, self._budget, self._progress = pool, budget, progress
 
-    def check(block: tuple[int, int]) -> list[tuple[int, int, Array]]:
-        tables = [np.zeros((MOST_NAMED, 3), np.int64) for _ in kernels]
-        return [
-            (*pool.compute(database.program(kernel), store.table, *block, wrong), wrong)
-            for kernel, wrong in zip(kernels, tables, strict=True)
-        ]
+    def check_all(self, compiled: Callable[[], Program]) -> Verdict:
+        """Everything, by the program that `compiled` gives if that is worth its cost."""
+        verdict, header = Verdict(), self._reader.header
+        self._check_file(verdict)
+        began, sample = time.monotonic(), self.check_some(_PLAIN_SAMPLE_SECONDS)
+        seconds = (time.monotonic() - began) * header.unique_positions / max(sample.checked, 1)
+        seconds += _PLAIN_SECONDS_A_SLOT * header.slots * header.every_legal_slot
+        quick = seconds < PLAIN_PROOF_SECONDS
+        program = Program(self._game, self._job.discovered, compiled=False) if quick else compiled()
+        self._check_start(verdict)
+        self._check_records(program, verdict)
+        if not verdict.errors:
+            verdict.errors, verdict.wrong = sample.errors, sample.wrong
+        if not verdict.errors:
+            self._check_reach(program, verdict)
+        verdict.plain = sample.checked if program.compiled else verdict.checked
+        return verdict
 
-    for tier in store.tiers.order:
-        database.open_tier(tier)
-        blocks = pool.blocks(*store.tiers.span(tier))
-        for (first, last), results in zip(blocks, pool.map(check, blocks), strict=True):
-            for checked, errors, wrong in results:
-                verdict.checked += checked
-                _note(verdict, database.reader, database.job.game, errors, wrong[:errors].tolist())
-            done += last - first
-            progress("verifying", done / store.tiers.slots)
+    def check_sample(self, count: int) -> Verdict:
+        """The checksums, and in plain Python so many records, of which any is as likely."""
+        verdict = Verdict()
+        members = self._check_file(verdict)
+        self._check_start(verdict)
+        for number in self._even_sample(members, min(count, sum(members))):
+            self._check_plainly(number, verdict)
+            self._progress("verifying", verdict.checked / count)
+        return verdict
 
+    def check_some(self, seconds: float) -> Verdict:
+        """In plain Python, the start, and as many random records as the time allows."""
+        verdict, deadline = Verdict(), time.monotonic() + seconds
+        self._check_start(verdict)
+        for number in self._quick_sample():
+            self._check_plainly(number, verdict)
+            if time.monotonic() > deadline:
+                break
+        return verdict
 
-def _check_sample(
-    lookup: Lookup, members: list[int], sample: int, verdict: Verdict, progress: Progress
-) -> None:
-    """Through plain look-ups, which need neither compiling nor a tier in memory."""
-    game = lookup.game
-    for number in _sampled_hashes(lookup.reader, members, sample):
-        position = game.unhash(number)
-        verdict.checked += 1
-        progress("verifying", verdict.checked / sample)
-        try:
-            stored, due = lookup.reader.record(number), lookup.due_record(position)
-        except MissingPositionError:
-            children = (game.do_move(position, move) for move in legal_moves(game, position))
-            hashes = [number, *(canonical_hash(game, child) for child in children)]
-            number = next((key for key in hashes if not lookup.reader.record(key)), number)
-            stored, due = records.ABSENT, proof.UNKNOWN
-        if stored != due:
-            _note(verdict, lookup.reader, game, 1, [(number, stored, due)])
+    def _check_file(self, verdict: Verdict) -> list[int]:
+        """Read every byte that matters. Returns how many positions each segment holds."""
+        reader, header = self._reader, self._reader.header
 
+        def read(segment: Segment) -> tuple[bytes, int]:
+            held = reader.records(segment)
+            return hashlib.sha256(held.data).digest(), int(np.count_nonzero(held))
 
-def _sampled_hashes(reader: Reader, members: list[int], sample: int) -> Iterator[int]:
-    chosen = np.sort(random.Random(0).sample(range(sum(members)), sample))
-    ends = np.cumsum(members)
-    parts = np.split(chosen, chosen.searchsorted(ends[:-1]))
-    hashes = reader.hashes() if reader.header.discovered else None
-    for segment, ranks, end, count in zip(reader.segments(), parts, ends, members, strict=True):
-        if len(ranks):
-            slots = segment.first + np.flatnonzero(reader.records(segment))[ranks - (end - count)]
-            yield from (slots if hashes is None else hashes[slots]).tolist()
+        self._progress("checking checksums", None)
+        digests, members = zip(*self._pool.run(read, reader.segments()), strict=True)
+        reader.sources()
+        if digest_of(reader.hashes() if header.discovered else None, digests) != header.digest:
+            verdict.damage.append("the records do not match the file's digest")
+        totals, unique = np.zeros(len(Value), np.int64), 0
+        for rows in reader.counts():
+            np.add.at(totals, records.decode_many(header.kind, rows[:, 1])[0], rows[:, 2])
+            unique += int(rows[:, 3].sum())
+        stated = [0, header.win, header.lose, header.tie, header.draw]
+        if totals.tolist() != stated or not unique == header.unique_positions == sum(members):
+            verdict.damage.append("the records do not match the file's counts")
+        return list(members)
 
-
-def _note(
-    verdict: Verdict, reader: Reader, game: Game, errors: int, rows: list[tuple[int, int, int]]
-) -> None:
-    verdict.errors += errors
-    for number, stored, due in rows:
+    def _start_hash(self) -> int | None:
         with blaming_the_game():
-            position = position_text(game, game.unhash(number))
-        wrong = WrongRecord(position, _record_text(reader, stored), _record_text(reader, due))
-        if len(verdict.wrong) < MOST_NAMED and wrong not in verdict.wrong:
-            verdict.wrong.append(wrong)
+            return None if self._job.start is None else canonical_hash(self._game, self._job.start)
+
+    def _check_start(self, verdict: Verdict) -> None:
+        if (number := self._start_hash()) is not None and not self._reader.record(number):
+            self._note(verdict, 1, [(number, records.ABSENT, proof.UNKNOWN)])
+
+    def _check_records(self, program: Program, verdict: Verdict) -> None:
+        pool, done = self._pool, 0
+        database = LoadedDatabase.of(self._reader, self._job, program, pool, self._budget)
+        store = database.store
+        kernels = [proof.check_records, proof.check_presence][: 1 + self._job.every_legal_slot]
+
+        def check(block: tuple[int, int]) -> list[tuple[int, int, Array]]:
+            tables = [np.zeros((MOST_NAMED, 3), np.int64) for _ in kernels]
+            return [
+                (*pool.compute(program(kernel), store.table, *block, wrong), wrong)
+                for kernel, wrong in zip(kernels, tables, strict=True)
+            ]
+
+        for tier in store.tiers.order:
+            database.open_tier(tier)
+            blocks = pool.blocks(*store.tiers.span(tier))
+            for (first, last), results in zip(blocks, pool.map(check, blocks), strict=True):
+                for checked, errors, wrong in results:
+                    verdict.checked += checked
+                    self._note(verdict, errors, wrong[:errors].tolist())
+                done += last - first
+                self._progress("verifying", done / store.tiers.slots)
+
+    def _check_reach(self, program: Program, verdict: Verdict) -> None:
+        def progress(stage: str, done: float | None, /) -> None:
+            self._progress(reachability.STAGE, None)
+
+        session = Session(
+            self._job, program, self._pool, self._budget, NoWorkDir(), math.inf, progress
+        )
+        for hashes in reachability.unreached(session, self._reader):
+            named = hashes[: MOST_NAMED - len(verdict.wrong)].tolist()
+            rows = [(number, self._reader.record(number), records.ABSENT) for number in named]
+            self._note(verdict, len(hashes), rows)
+
+    def _check_plainly(self, number: int, verdict: Verdict) -> None:
+        """Through look-ups, which share neither the solver's compiled rules nor its table."""
+        game, reader = self._game, self._reader
+        verdict.checked, verdict.plain = verdict.checked + 1, verdict.plain + 1
+        with blaming_the_game():
+            position = game.unhash(number)
+            try:
+                stored, due = reader.record(number), Lookup(reader, game).due_record(position)
+            except MissingPositionError:
+                children = (game.do_move(position, move) for move in legal_moves(game, position))
+                hashes = [number, *(canonical_hash(game, child) for child in children)]
+                number = next((key for key in hashes if not reader.record(key)), number)
+                stored, due = records.ABSENT, proof.UNKNOWN
+        if stored != due:
+            self._note(verdict, 1, [(number, stored, due)])
+
+    def _even_sample(self, members: list[int], count: int) -> Iterator[int]:
+        chosen = np.sort(random.Random(0).sample(range(sum(members)), count))
+        ends = np.cumsum(members)
+        parts = np.split(chosen, chosen.searchsorted(ends[:-1]))
+        for segment, ranks, before in zip(
+            self._reader.segments(), parts, ends - members, strict=True
+        ):
+            if len(ranks):
+                yield from map(self._reader.hash_in, self._slots(segment)[ranks - before].tolist())
+
+    def _quick_sample(self) -> Iterator[int]:
+        """From random chunks, so that a large file need not be read. None comes twice."""
+        chance, start, chunks = random.Random(), self._start_hash(), self._reader.stored_chunks
+        if start is not None and self._reader.record(start):
+            yield start
+        segments = self._reader.segments()
+        chosen = chance.sample(segments, min(len(segments), _SAMPLED_SEGMENTS))
+        places = [(segment, number) for segment in chosen for number in chunks(segment)]
+        each = max(_SAMPLED_FROM_EACH // max(len(places), 1), 4)
+        for segment, number in chance.sample(places, len(places)):
+            slots = self._reader.filled_slots(segment, number)
+            for place in chance.sample(range(len(slots)), min(len(slots), each)):
+                if (found := self._reader.hash_in(int(slots[place]))) != start:
+                    yield found
+
+    def _slots(self, segment: Segment) -> Array:
+        return segment.first + np.flatnonzero(self._reader.records(segment))
+
+    def _note(self, verdict: Verdict, errors: int, rows: Iterable[tuple[int, int, int]]) -> None:
+        verdict.errors += errors
+        for number, *pair in rows:
+            with blaming_the_game():
+                position = position_text(self._game, self._game.unhash(number))
+            wrong = WrongRecord(position, *(_record_text(self._reader, record) for record in pair))
+            if len(verdict.wrong) < MOST_NAMED and wrong not in verdict.wrong:
+                verdict.wrong.append(wrong)
 
 
 def _record_text(reader: Reader, record: int) -> str:

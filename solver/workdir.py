@@ -134,6 +134,13 @@ class WorkDir:
     def size(self) -> int:
         return sum(file.stat().st_size for file in self.folder.glob("*.piece"))
 
+    def count(self) -> int:
+        return len(list(self.folder.glob("*.piece")))
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        for file in set(self.folder.glob("*.piece")) - set(map(self._path, names)):
+            file.unlink(missing_ok=True)
+
     def clear(self, patterns: Iterable[str] = _OURS) -> None:
         for pattern in patterns:
             for file in self.folder.glob(pattern):
@@ -141,6 +148,19 @@ class WorkDir:
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{self.mark}-{name}.piece"
+
+
+class NoWorkDir(WorkDir):
+    """Keeps nothing, for a pass that is not to be resumed."""
+
+    def __init__(self) -> None:
+        super().__init__(Path(os.devnull))
+
+    def save(self, name: str, *_: Any, **__: Any) -> None:  # type: ignore[override]
+        return
+
+    def remove(self, name: str) -> None:
+        return
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -89,7 +89,7 @@ class Database:
             return self._lookup.answer(self._lookup.position(position, after))
 
     def moves(self, position: str | Position | None = None) -> list[MoveAnswer]:
-        """Every move from a position, best first."""
+        """Every move from a position, best first. They must bear out its own value."""
         with blaming_the_game():
             return self._lookup.moves(self._lookup.position(position))
 
@@ -129,9 +129,11 @@ class Database:
 
             with self._working(threads, memory, progress) as space:
                 if scope == "reachable":
-                    result, longest = census.reachable_stats(space, result, full)
+                    result, longest = space.exactly(
+                        partial(census.reachable_stats, space, result, full)
+                    )
                 else:
-                    result = census.with_branching(space, result)
+                    result = space.exactly(partial(census.with_branching, space, result))
         if self._known_game is None:
             return result
         with blaming_the_game():
@@ -188,7 +190,7 @@ class Database:
             other._working(threads, memory, progress) as second,
             self._working(threads, memory, progress) as first,
         ):
-            return diff(first, second, unique)
+            return first.exactly(partial(diff, first, second, unique))
 
     def export(
         self,
@@ -208,7 +210,7 @@ class Database:
 
         output = output_path(path, (".csv", ".parquet"))
         with self._working(threads, memory, progress) as space:
-            return export(space, output, unique, integers)
+            return space.exactly(partial(export, space, output, unique, integers))
 
     def verify(
         self,
@@ -218,10 +220,17 @@ class Database:
         memory: str | int | None = None,
         progress: Callable[[str, float | None], None] | None = None,
     ) -> "Verdict":
-        """Check the checksums, then every record against its children's, or `sample` of them."""
+        """Check the checksums, then prove every record, or `sample` of them."""
         from strongsolve.solver.verify import verify
 
         return verify(self._reader, self._loaded, sample, threads, memory, progress)
+
+    def _confirmed(self, position: str | None, after: str = "") -> Answer:
+        """`probe`, but it refuses an answer that the position's own moves contradict."""
+        with blaming_the_game():
+            found = self._lookup.position(position, after.split())
+            self._lookup.confirm(found)
+            return self._lookup.answer(found)
 
     def _working(
         self, threads: int | None, memory: str | int | None, progress: _Progress | None
@@ -273,10 +282,16 @@ def open_database(
         )
     reader = Reader(file)
     try:
-        return Database(reader, identity.find_game(reader, named))
+        return Database(reader, identity.find_game(reader, named, partial(_proves, reader)))
     except BaseException:
         reader.close()
         raise
+
+
+def _proves(reader: Reader, loaded: LoadedGame) -> bool:
+    from strongsolve.solver.request import proves
+
+    return proves(reader, loaded)
 
 
 def solve(
@@ -290,6 +305,7 @@ def solve(
     scheduler: Any = None,
     force: bool = False,
     progress: Callable[[str, float | None], None] | None = None,
+    verify: bool = False,
 ) -> Database:
     """Solve a spec or a `Game` into `path`, and open the result.
 
@@ -297,11 +313,12 @@ def solve(
     solve is resumed and a finished file is left alone, unless `force` asks for a fresh solve.
     `start` solves only what follows from a position. `memory` bounds the process's resident
     size, and `checkpoint` is in seconds. `scheduler` is a Dask client, address or scheduler file
-    to solve on. `progress` is told the stage and the share done.
+    to solve on. `progress` is told the stage and the share done. `verify` proves every record
+    before the file appears, where a large game would get a sample.
     """
     from strongsolve.solver.request import Request
 
-    request = Request.of(game, start, threads, memory, checkpoint, scheduler)
+    request = Request.of(game, start, threads, memory, checkpoint, scheduler, verify)
     folder = Path(tempfile.mkdtemp(prefix="strongsolve-")) if path is None else None
     output = folder / "game.h5" if folder else Path(path or "").expanduser()
     try:

@@ -15,6 +15,8 @@ from strongsolve.kit.errors import StrongsolveError
 
 Say = Callable[[str], None]
 
+_MOST_SECONDS_TO_SAVE = 300
+
 
 class Ending(NamedTuple):
     result: Any = None
@@ -29,6 +31,7 @@ class Child:
         self.connection, theirs = context.Pipe(duplex=False)
         self.ending: Ending | None = None
         self._timeout, self._began = timeout, time.monotonic()
+        self._asked_to_stop: tuple[float, str] | None = None
         self._process = context.Process(target=_main, args=(theirs, work, arguments))
         self._process.start()
         theirs.close()
@@ -44,13 +47,20 @@ class Child:
                     yield message
         except (EOFError, OSError):
             self._process.join(5)
-            self.ending = Ending(error=_death(self._process.exitcode))
+            stop = self._asked_to_stop
+            self.ending = Ending(error=stop[1] if stop else _death(self._process.exitcode))
         if not self.ending and self._timeout and time.monotonic() - self._began > self._timeout:
-            self.ending = Ending(
-                error=f"timed out after {self._timeout:g} s; its checkpoints are kept"
-            )
+            self.stop(f"timed out after {self._timeout:g} s; its checkpoints are kept")
+        if (stop := self._asked_to_stop) and time.monotonic() - stop[0] > _MOST_SECONDS_TO_SAVE:
+            self.ending = self.ending or Ending(error=stop[1])
         if self.ending:
             self.kill()
+
+    def stop(self, cause: str) -> None:
+        """Have it save its work and end. `cause` is then its error."""
+        if not self._asked_to_stop and not self.ending:
+            self._asked_to_stop = time.monotonic(), cause
+            self._process.terminate()
 
     def wait(self) -> Ending:
         try:

@@ -13,6 +13,7 @@ from typing import Any
 from strongsolve.api import Database
 from strongsolve.db.reader import Reader
 from strongsolve.kit.errors import DatabaseError, StrongsolveError
+from strongsolve.kit.version import VERSION
 from strongsolve.scripts.batching import summary
 from strongsolve.scripts.batching.child import Child, Say
 from strongsolve.scripts.batching.jobs import Batch, PlannedJob
@@ -20,8 +21,11 @@ from strongsolve.scripts.batching.summary import Outcome
 from strongsolve.scripts.output import worth_object
 from strongsolve.scripts.progress import ProgressLog
 from strongsolve.scripts.summaries import verdict_text
+from strongsolve.solver.held_signals import HeldSignals
 from strongsolve.solver.request import Request
 from strongsolve.solver.workdir import locked
+
+_INTERRUPTED = "interrupted"
 
 
 def run_batch(batch: Batch, scheduler: str | None, force: bool) -> list[Outcome]:
@@ -37,50 +41,68 @@ def run_batch(batch: Batch, scheduler: str | None, force: bool) -> list[Outcome]
         return _Runner(batch, scheduler, force, log).run(at_once)
 
 
+class _Stamps:
+    """Files, each as it was when something was done to it."""
+
+    def __init__(self, file: Path) -> None:
+        self.file, self.held = file, dict[str, Any]()
+        with suppress(OSError, ValueError, TypeError):
+            self.held = dict(json.loads(file.read_text()))
+
+    def add(self, file: Path) -> None:
+        self.held[str(file)] = _stamp(file)
+
+    def has(self, file: Path) -> bool:
+        return file.is_file() and self.held.get(str(file)) == _stamp(file)
+
+
 class _Runner:
     def __init__(self, batch: Batch, scheduler: str | None, force: bool, log: Any) -> None:
         self._batch, self._scheduler, self._force, self._log = batch, scheduler, force, log
         self._outcomes = [Outcome(job.spec, "waiting", start=job.start) for job in batch.jobs]
         self._running: dict[int, Child] = {}
-        self._proofs_file = batch.output / "verified.json"
         # A file is not verified again while it stays as it was then.
-        self._proofs: dict[str, Any] = {}
-        with suppress(OSError, ValueError, TypeError):
-            self._proofs = dict(json.loads(self._proofs_file.read_text()))
+        self._proofs = _Stamps(batch.output / "verified.json")
+        # Nor is it forced again by the run that goes on from an unfinished one.
+        self._forced = _Stamps(batch.output / "forced.json")
 
     def run(self, at_once: int) -> list[Outcome]:
         jobs, waiting = self._batch.jobs, deque(range(len(self._batch.jobs)))
         self._say(f"starting {len(jobs)} jobs")
         try:
-            while waiting or self._running:
-                busy = [jobs[number].file for number in self._running]
-                if waiting and len(busy) < at_once and jobs[waiting[0]].file not in busy:
-                    self._start(waiting.popleft())
-                    continue
-                wait([child.connection for child in self._running.values()], 0.2)
-                for number in list(self._running):
-                    self._poll(number)
+            with HeldSignals() as signals:
+                while self._running or (waiting and not signals.pending):
+                    busy = [jobs[number].file for number in self._running]
+                    if signals.pending:
+                        for child in self._running.values():
+                            child.stop(_INTERRUPTED)
+                    elif waiting and len(busy) < at_once and jobs[waiting[0]].file not in busy:
+                        self._start(waiting.popleft())
+                        continue
+                    wait([child.connection for child in self._running.values()], 0.2)
+                    for number in list(self._running):
+                        self._poll(number, stopping=bool(signals.pending))
         except KeyboardInterrupt:
-            for number in self._running:
-                self._outcomes[number] = replace(self._outcomes[number], status="interrupted")
             self._say("interrupted: the same command goes on from here")
             raise
         finally:
-            for child in self._running.values():
+            for number, child in self._running.items():
                 child.kill()
+                self._outcomes[number] = replace(self._outcomes[number], status=_INTERRUPTED)
             self._write_summary()
+        self._forced.file.unlink(missing_ok=True)
         failed = sum(1 for outcome in self._outcomes if outcome.error)
         self._say(f"{len(jobs) - failed} of {len(jobs)} jobs are solved, and {failed} failed")
         return self._outcomes
 
     def _start(self, number: int) -> None:
         job = self._batch.jobs[number]
-        arguments = job, self._scheduler, self._force, self._proofs.get(str(job.file))
+        arguments = job, self._scheduler, self._force, self._proofs, self._forced
         self._running[number] = Child(_work, arguments, job.settings.timeout)
         self._outcomes[number] = replace(self._outcomes[number], status="running")
         self._write_summary()
 
-    def _poll(self, number: int) -> None:
+    def _poll(self, number: int, stopping: bool) -> None:
         job, child = self._batch.jobs[number], self._running[number]
         label = f"[{number + 1}/{len(self._outcomes)}] {job.spec[:100]}"
         for line in child.poll():
@@ -89,10 +111,14 @@ class _Runner:
             return
         del self._running[number]
         outcome, error = child.ending
-        if error:
+        if error and stopping:
+            outcome, error = replace(self._outcomes[number], status=_INTERRUPTED), None
+        elif error:
             outcome = replace(self._outcomes[number], status="failed", error=error)
-        elif outcome.verified:
-            self._proofs[outcome.file] = _stamp(Path(outcome.file))
+        else:
+            for stamps, earned in ((self._proofs, outcome.verified), (self._forced, self._force)):
+                if earned:
+                    stamps.add(Path(outcome.file))
         self._outcomes[number] = outcome
         self._say(f"{label}: {f'failed: {error}' if error else outcome.worth()}")
         self._write_summary()
@@ -102,7 +128,9 @@ class _Runner:
         texts = {
             output / "summary.csv": summary.csv_text(self._outcomes),
             output / "summary.md": summary.markdown(self._batch.jobs, self._outcomes),
-            self._proofs_file: json.dumps(self._proofs),
+        }
+        texts |= {
+            kept.file: json.dumps(kept.held) for kept in (self._proofs, self._forced) if kept.held
         }
         for path, text in texts.items():
             draft = path.with_name(f".{path.name}.draft")
@@ -121,16 +149,24 @@ class _Runner:
             print(line, file=sys.stderr, flush=True)
 
 
-def _work(say: Say, job: PlannedJob, scheduler: str | None, force: bool, proof: Any) -> Outcome:
+def _work(
+    say: Say, job: PlannedJob, scheduler: str | None, force: bool, proofs: _Stamps, forced: _Stamps
+) -> Outcome:
     """One job, in its own process."""
     request = job.request(scheduler)
     file, progress = job.settings.output / request.default_output(), ProgressLog(say).show
-    if not force and request.is_finished(file):
+    try:
+        finished = (not force or forced.has(file)) and request.is_finished(file)
+    except DatabaseError:
+        if not force:
+            raise
+        finished = False
+    if finished:
         say("already solved, skipped")
     else:
-        request.run(file, force, progress)
+        replace(request, verify=job.settings.verify).run(file, force, progress)
     with Database(Reader(file), request.job.loaded) as database:
-        verified = proof == _stamp(file)
+        verified = proofs.has(file) if finished else job.settings.verify
         if job.settings.verify and not verified:
             _verify(database, request, say)
             verified = True
@@ -162,6 +198,6 @@ def _verify(database: Database, request: Request, say: Say) -> None:
         raise StrongsolveError(f"verification failed, and the file is now {aside.name}: {cause}")
 
 
-def _stamp(file: Path) -> list[int]:
+def _stamp(file: Path) -> list[object]:
     status = file.stat()
-    return [status.st_size, status.st_mtime_ns, status.st_ino]
+    return [status.st_size, status.st_mtime_ns, status.st_ino, VERSION]

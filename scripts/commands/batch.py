@@ -10,6 +10,7 @@ run:
 """
 
 import argparse
+import signal
 from contextlib import chdir
 from dataclasses import asdict
 from pathlib import Path
@@ -34,6 +35,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    # A closed terminal must not end the night's work. The jobs' processes inherit this.
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        return _run(args)
+    finally:
+        signal.signal(signal.SIGHUP, before)
+
+
+def _run(args: argparse.Namespace) -> int:
     scheduler = args.scheduler
     if scheduler:
         require_extra("cluster", "distributed")

@@ -9,7 +9,7 @@ import argparse
 from strongsolve.kit.sizes import size_text
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, duration_text, to_json
-from strongsolve.scripts.summaries import count_text
+from strongsolve.scripts.summaries import count_text, proof_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +34,7 @@ def run(args: argparse.Namespace) -> None:
         ("positions", count_text(info)),
         ("unique", f"{info['unique_positions']:,}, with symmetric positions merged"),
         ("file", f"{info['file']} ({size_text(info['bytes'])}), format {info['format']}"),
+        ("proof", proof_text(info)),
         ("digest", info["digest"]),
         ("made", f"{info['created']} by strongsolve {info['program_version']}"),
         ("time", f"{duration_text(info['seconds'])}, {cost}"),

@@ -68,7 +68,7 @@ def _query_file(database: Database, args: argparse.Namespace) -> int:
         try:
             if not position:
                 raise PositionError("this row has no position")
-            answer = database.probe(position, args.after)
+            answer = database._confirmed(position, args.after)
             line = {"line": database.line(answer.position)} if args.line else {}
         except PositionError as error:
             failures += 1

@@ -18,7 +18,7 @@ from strongsolve.kit.sizes import size_text
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, duration_text, to_json, worth_object, worth_text
 from strongsolve.scripts.progress import showing_progress
-from strongsolve.scripts.summaries import count_text, mover_text, needs_rows
+from strongsolve.scripts.summaries import count_text, mover_text, needs_rows, proof_text
 from strongsolve.solver.plan import needs_of, require_fit
 from strongsolve.solver.request import Request
 
@@ -37,6 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     options.add_scheduler(parser)
     options.add_dry_run(parser)
+    parser.add_argument(
+        "--verify", action="store_true", help="prove every record, however long that takes"
+    )
     parser.add_argument("--force", action="store_true", help="solve afresh, and overwrite the file")
     options.add_json(parser)
 
@@ -44,16 +47,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     began = time.monotonic()
     request = Request.of(
-        args.spec, args.start, args.threads, args.memory, args.checkpoint, args.scheduler
+        args.spec,
+        args.start,
+        args.threads,
+        args.memory,
+        args.checkpoint,
+        args.scheduler,
+        args.verify,
     )
     output = (args.output or request.default_output()).expanduser()
     if args.dry_run:
         return _dry_run(request, output, args.json)
-    if not args.force and output.is_file() and request.is_finished(output):
-        print(f"{output} is already solved; --force solves it afresh", file=sys.stderr)
-    else:
-        with showing_progress() as progress:
-            request.run(output, args.force, progress)
+    with showing_progress() as progress:
+        was_needed = request.run(output, args.force, progress)
+    if not was_needed:
+        passed = ", and passes its proof" * args.verify
+        print(f"{output} is already solved{passed}; --force solves it afresh", file=sys.stderr)
     with Database(Reader(output), request.job.loaded) as database:
         seconds = round(time.monotonic() - began, 3)
         print(to_json(_result(database, seconds)) if args.json else _summary(database, seconds))
@@ -63,7 +72,8 @@ def _result(database: Database, seconds: float) -> dict[str, Any]:
     info = database.info()
     worth = worth_object(database.probe()) if info["start"] else {"value": None, "remoteness": None}
     cost = {"seconds": seconds, "positions": info["positions"], "digest": info["digest"]}
-    return {"game": info["game"], "file": str(database.path), **worth, **cost}
+    proof = {name: info[name] for name in ("proof", "proved", "proved_plain")}
+    return {"game": info["game"], "file": str(database.path), **worth, **cost, **proof}
 
 
 def _summary(database: Database, seconds: float) -> str:
@@ -78,6 +88,7 @@ def _summary(database: Database, seconds: float) -> str:
         *([("start", info["start"])] if info["custom_start"] else []),
         ("value", value),
         ("positions", count_text(info)),
+        ("proof", proof_text(info)),
         ("time", duration_text(seconds)),
         ("file", f"{database.path} ({size_text(info['bytes'])})"),
     ]

@@ -41,4 +41,5 @@ def run(args: argparse.Namespace) -> int:
         print(f"{info['file']} {outcome}: the checksums hold, and {checked} records follow from")
         shared = info["unique_positions"] < info["positions"]
         print("their children's." + " Symmetric positions share a record." * shared)
+        print(f"{verdict.plain:,} of them were checked in plain Python.")
     return 0 if verdict else 1

@@ -45,10 +45,10 @@ class Perfect:
 
     def start(self, given: str | None, chance: random.Random) -> Position:
         given = opening(self._database, chance) if given is None else given
-        return text.parse_position(self.game, self._database.probe(given).position)
+        return text.parse_position(self.game, self._database._confirmed(given).position)
 
     def answer(self, position: Position) -> Answer:
-        return self._database.probe(text.position_text(self.game, position))
+        return self._database._confirmed(text.position_text(self.game, position))
 
     def values(self, position: Position) -> str:
         answer = self.answer(position)

@@ -7,12 +7,14 @@ from strongsolve.db.answers import Answer
 from strongsolve.db.difference import Change, Difference
 from strongsolve.db.lookup import Lookup
 from strongsolve.db.stats import VALUES
+from strongsolve.games._behaviour import canonical_hash
+from strongsolve.games._fingerprint import code_fingerprint
 from strongsolve.kit.errors import MalformedPositionError, PositionError, StrongsolveError, quoted
-from strongsolve.kit.game import Position
+from strongsolve.kit.game import HASH_LIMIT, Position
 from strongsolve.kit.text import position_text
 from strongsolve.solver.analysis import listing, listing_kernels
 from strongsolve.solver.analysis.find import answer_of
-from strongsolve.solver.analysis.listing_kernels import DOUBTFUL, TAKEN
+from strongsolve.solver.analysis.listing_kernels import DOUBTFUL, NO_KEY, TAKEN
 from strongsolve.solver.analysis.workspace import WORTH_COMPILING, Workspace
 from strongsolve.solver.finding import Finder
 from strongsolve.solver.kernels.machine import Array
@@ -21,7 +23,6 @@ from strongsolve.solver.store import bare_table
 
 EXAMPLES = 3  # of each change
 
-_TRIED = 8  # positions of each batch whose integers must mean the same in both games
 _MOST_UNREAD = 50_000  # positions that the second game cannot read, before giving up
 
 
@@ -74,8 +75,8 @@ def _worth(space: Workspace, other: Workspace, held: Array) -> tuple[Array, Arra
 class _Matcher:
     """Finds the first game's positions in the second database.
 
-    It is their text that makes two positions the same. Where the games also give a text the same
-    integers, as variants usually do, a kernel does without it.
+    It is their text that makes two positions the same. Where both games write it by the very same
+    code and data, equal integers have equal texts, and a kernel does without them.
     """
 
     def __init__(self, first: Workspace, second: Workspace) -> None:
@@ -83,7 +84,11 @@ class _Matcher:
         self._unhasher, self._lookup = listing.Unhasher(first), Lookup(second.reader, second.game)
         room = first.budget.room - first.index_bytes - second.index_bytes
         self._finder = Finder(second.reader, lambda: second.hashes, room)
-        self._same_width = self._unhasher.width == listing.Unhasher(second).width
+        same_width = self._unhasher.width == listing.Unhasher(second).width
+        self._write_alike = same_width and _same(
+            first.game.position_text, second.game.position_text
+        )
+        self._read_alike = _same(first.game.parse, second.game.parse)
         self._table = bare_table(second.game, second.pool.stop)
         self._read, self._unread, self._unread_text = False, 0, ""
 
@@ -91,15 +96,17 @@ class _Matcher:
         return self._lookup.answer(self._lookup.position(text))
 
     def records(self, hashes: Array) -> Array:
-        rows, held = self._unhasher.rows(hashes), np.zeros(len(hashes), np.int64)
-        keys = np.full(len(rows), DOUBTFUL)
-        if self._first.work >= WORTH_COMPILING and self._same_width:
-            tried = rows[:: max(len(rows) // _TRIED, 1)]
-            if all(map(self._written_alike, self._unhasher.positions(tried))):
-                self._fill_keys(rows, keys)
-                held, self._read = self._finder.records(keys), True
-        doubtful = np.flatnonzero(keys == DOUBTFUL)
-        held[doubtful] = [*map(self._by_text, self._unhasher.positions(rows[doubtful]))]
+        rows, keys = self._unhasher.rows(hashes), np.full(len(hashes), DOUBTFUL)
+        if self._write_alike and self._first.work >= WORTH_COMPILING:
+            self._fill_keys(rows, keys)
+            self._read = True
+        held = self._finder.records(keys)
+        # The second game may have the same text under other integers.
+        doubtful = keys == DOUBTFUL if self._read_alike else held == records.ABSENT
+        positions = self._unhasher.positions(rows[doubtful])
+        held[doubtful] = self._finder.records(
+            np.fromiter(map(self._key_by_text, positions), np.int64)
+        )
         if self._unread > _MOST_UNREAD:
             self.require_one_notation()
         return held
@@ -111,13 +118,6 @@ class _Matcher:
                 f"written like {quoted(self._unread_text)}"
             )
 
-    def _written_alike(self, position: Position) -> bool:
-        try:
-            theirs = position_text(self._second.game, position)
-        except (ValueError, LookupError, ArithmeticError, TypeError):
-            return False
-        return theirs == position_text(self._first.game, position)
-
     def _fill_keys(self, rows: Array, keys: Array) -> None:
         kernel, cursor = self._second.program(listing_kernels.find_rows), np.zeros(2, np.int64)
         while cursor[TAKEN] < len(rows):
@@ -126,14 +126,18 @@ class _Matcher:
             except GameFailure:
                 cursor[TAKEN] += 1  # The row is left doubtful, and goes by its text.
 
-    def _by_text(self, position: Position) -> int:
-        text, record = position_text(self._first.game, position), records.ABSENT
+    def _key_by_text(self, position: Position) -> int:
+        text, key = position_text(self._first.game, position), NO_KEY
         try:
-            record = self._lookup.record(self._lookup.position(text))
+            key = canonical_hash(self._second.game, self._lookup.position(text))
         except MalformedPositionError:
             self._unread, self._unread_text = self._unread + 1, text
-            return record
+            return key
         except PositionError:
             pass
         self._read = True
-        return record
+        return key if 0 <= key < HASH_LIMIT else NO_KEY
+
+
+def _same(one: object, other: object) -> bool:
+    return code_fingerprint(one).key() == code_fingerprint(other).key()

@@ -1,6 +1,6 @@
 """Streams positions and their values to a CSV or Parquet file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from pyarrow import csv, parquet
 from strongsolve.db import records
 from strongsolve.db.cells import spreadsheet_text
 from strongsolve.db.drafts import drafting
+from strongsolve.db.header import Header
 from strongsolve.db.stats import VALUES
 from strongsolve.kit.text import position_text
 from strongsolve.solver.analysis import listing
@@ -20,6 +21,7 @@ from strongsolve.solver.analysis.workspace import Workspace
 from strongsolve.solver.kernels.machine import Array
 
 _MOST_DIGITS = 38  # of Parquet's decimals
+_MOST_CHARACTERS = 1 << 21  # in one table
 
 
 def export(space: Workspace, path: Path, unique: bool, integers: bool) -> int:
@@ -48,21 +50,40 @@ def export(space: Workspace, path: Path, unique: bool, integers: bool) -> int:
 
 
 def _tables(space: Workspace, unique: bool, integers: bool, as_csv: bool) -> Iterator[Any]:
-    header, unhasher, names = space.reader.header, listing.Unhasher(space), pa.array(VALUES)
+    header, unhasher = space.reader.header, listing.Unhasher(space)
     text_of = space.game.position_text or partial(position_text, space.game)
     for batch in listing.with_images(space, listing.canonical(space, "exporting"), unique):
         rows = unhasher.rows(batch.hashes)
         if integers:
-            columns = {f"p{n}": pa.array(rows[:, n]) for n in range(unhasher.width)}
-        else:
-            texts = map(text_of, unhasher.positions(rows))
-            columns = {"position": pa.array([*(map(spreadsheet_text, texts) if as_csv else texts)])}
-        values, remoteness = records.decode_many(header.kind, batch.held)
-        columns["value"] = names.take(values - 1)
-        columns["remoteness"] = pa.array(remoteness, mask=remoteness == records.NO_REMOTENESS)
-        if header.kind == "scoring":
-            columns["margin"] = _margins(records.margin_of(batch.held), header.decimals)
-        yield pa.table(columns | {"hash": batch.hashes})
+            yield _table(header, batch, {f"p{n}": rows[:, n] for n in range(unhasher.width)})
+            continue
+        texts, done = map(text_of, unhasher.positions(rows)), 0
+        for some in _by_size(map(spreadsheet_text, texts) if as_csv else texts):
+            yield _table(header, batch.only(slice(done, done + len(some))), {"position": some})
+            done += len(some)
+
+
+def _by_size(texts: Iterable[str]) -> Iterator[list[str]]:
+    """A position's text may be of any length, so memory is bounded by characters, not by rows."""
+    some, size = [], 0
+    for text in texts:
+        some.append(text)
+        size += len(text)
+        if size > _MOST_CHARACTERS:
+            yield some
+            some, size = [], 0
+    if some:
+        yield some
+
+
+def _table(header: Header, batch: listing.Batch, positions: dict[str, Any]) -> Any:
+    values, remoteness = records.decode_many(header.kind, batch.held)
+    columns = {name: pa.array(column) for name, column in positions.items()}
+    columns["value"] = pa.array(VALUES).take(values - 1)
+    columns["remoteness"] = pa.array(remoteness, mask=remoteness == records.NO_REMOTENESS)
+    if header.kind == "scoring":
+        columns["margin"] = _margins(records.margin_of(batch.held), header.decimals)
+    return pa.table(columns | {"hash": batch.hashes})
 
 
 def _margins(points: Array, decimals: int) -> Any:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -14,9 +15,11 @@ from strongsolve.kit.text import position_text
 from strongsolve.solver.analysis import listing, listing_kernels
 from strongsolve.solver.analysis.listing import Batch
 from strongsolve.solver.analysis.workspace import Workspace
+from strongsolve.solver.compiler.program import CompileError
 from strongsolve.solver.finding import Finder
 from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.loading import LoadedDatabase
+from strongsolve.solver.pool import GameFailure
 from strongsolve.solver.store import bare_table
 
 # What each Value is worth when zugzwangs are judged. To a player, a tie and a draw are as good.
@@ -24,6 +27,18 @@ _WORTH = np.array([0, 1, -1, 0, 0])
 
 
 def find(space: Workspace, criteria: Criteria) -> Iterator[Answer]:
+    given = 0
+    try:
+        for answer in _answers(space, criteria):
+            given += 1
+            yield answer
+        return
+    except (GameFailure, CompileError) as failure:
+        space.give_up_compiling(failure)
+    yield from islice(_answers(space, criteria), given, None)
+
+
+def _answers(space: Workspace, criteria: Criteria) -> Iterator[Answer]:
     batches = _matches(space, criteria)
     if criteria.sample is not None:
         space.budget.require(space.index_bytes + 128 * criteria.sample, "a sample so large")

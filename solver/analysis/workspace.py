@@ -1,9 +1,10 @@
 """What the passes over one database share: threads, a budget, and kernels compiled on demand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from strongsolve.db.reader import Reader
 from strongsolve.games import LoadedGame
@@ -11,13 +12,15 @@ from strongsolve.games._files import blaming_the_game
 from strongsolve.kit.errors import GameError
 from strongsolve.kit.game import Game
 from strongsolve.solver import preflight
-from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.compiler.program import CompileError, Program
 from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.loading import job_of
 from strongsolve.solver.plan import Budget, Job, Tiers
 from strongsolve.solver.pool import GameFailure, Pool
 from strongsolve.solver.session import Progress, no_progress
 from strongsolve.solver.store import Store, index_buckets
+
+Result = TypeVar("Result")
 
 # Plain Python gets through this many positions sooner than a kernel is compiled.
 WORTH_COMPILING = 3000
@@ -46,6 +49,18 @@ class Workspace:
             return Program(self.game, self.job.discovered, compiled=False)
         self.progress("compiling", None)
         return preflight.prepare(self.job, self.pool)
+
+    def exactly(self, attempt: Callable[[], Result]) -> Result:
+        """Do a task, and all of it again in plain Python if compiled code cannot follow that."""
+        try:
+            return attempt()
+        except (GameFailure, CompileError) as failure:
+            self.give_up_compiling(failure)
+        return attempt()
+
+    def give_up_compiling(self, failure: GameFailure | CompileError) -> None:
+        self.program = preflight.instead_of_compiled(self.job, failure)
+        vars(self).pop("store", None)
 
     @cached_property
     def hashes(self) -> Array | None:

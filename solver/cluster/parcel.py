@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from strongsolve.games import LoadedGame, load
-from strongsolve.games._fingerprint import is_library_file, is_own_file
+from strongsolve.games._code import is_library_file, is_own_file
 from strongsolve.games._spec import join_spec
 from strongsolve.kit.errors import StrongsolveError
 

@@ -12,8 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from strongsolve.games._fingerprint import captured, is_library_file, names_in
-from strongsolve.kit.ranking import replace
+from strongsolve.games._code import captured, is_library_file, names_in
 from strongsolve.solver.compiler import rewrite
 
 # Longer lists become arrays: Numba compiles a tuple item by item.
@@ -81,13 +80,12 @@ class CompilingCloner(Cloner):
         substitutes: Mapping[Any, Any],
         wrap: Callable[[FunctionType, FunctionType], Any],
         table: Callable[[Any], Any],
-        position_length: int = 0,
+        stand_ins: Mapping[str, Any],
     ) -> None:
         super().__init__(substitutes)
         self._wrapper, self._table = wrap, table
-        self._builtins = {"any": _any, "all": _all, rewrite.REPLACE: replace}
-        if position_length:
-            self._builtins["tuple"] = _tuple_of(position_length)
+        self._builtins = stand_ins
+        self.originals = {id(new): old for old, new in substitutes.items()}
         self._open: set[int] = set()
 
     def _wrap(self, original: FunctionType, copy: FunctionType) -> Any:
@@ -105,7 +103,11 @@ class CompilingCloner(Cloner):
             return value
         self._open.add(id(value))
         try:
-            return self._freeze(value, names)
+            frozen = self._freeze(value, names)
+            if isinstance(frozen, tuple | np.ndarray):
+                self._copies[id(frozen)] = frozen, frozen
+                self.originals[id(frozen)] = value
+            return frozen
         finally:
             self._open.remove(id(value))
 
@@ -118,7 +120,7 @@ class CompilingCloner(Cloner):
         if type(value) in (list, tuple, range):
             return self._sequence(value, names)
         if type(value) in (set, frozenset) and _are_integers(value):
-            return self._sequence(sorted(value), names)
+            return self._sequence(list(value), names)
         if isinstance(value, ModuleType):
             file = getattr(value, "__file__", None)
             return self._namespace(value, names) if file and not is_library_file(file) else value
@@ -153,32 +155,3 @@ def _alike(rows: Sequence[Any]) -> bool:
 
 def _are_integers(items: Iterable[Any]) -> bool:
     return all(isinstance(item, Integral) and int(item).bit_length() < 64 for item in items)
-
-
-def _any(items: Iterable[Any]) -> bool:
-    for item in items:  # noqa: SIM110 (this is `any`, for Numba)
-        if item:
-            return True
-    return False
-
-
-def _all(items: Iterable[Any]) -> bool:
-    for item in items:  # noqa: SIM110 (this is `all`, for Numba)
-        if not item:
-            return False
-    return True
-
-
-def _tuple_of(length: int) -> Callable[[Sequence[int]], tuple[int, ...]]:
-    """Numba must know a tuple's length, and `tuple(cells)` nearly always makes a position."""
-    zeros = (0,) * length
-
-    def to_tuple(items: Sequence[int]) -> tuple[int, ...]:
-        if len(items) != length:
-            raise ValueError("compiled code can call tuple() only to make a position")
-        result = zeros
-        for index in range(length):
-            result = replace(result, index, items[index])
-        return result
-
-    return to_tuple

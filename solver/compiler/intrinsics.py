@@ -9,7 +9,7 @@ from numba.core.registry import cpu_target
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import intrinsic, overload, overload_method
 
-from strongsolve.kit import bits, ranking
+from strongsolve.kit import bits
 from strongsolve.solver.compiler import bit_tables
 from strongsolve.solver.kernels import machine
 
@@ -128,15 +128,6 @@ def _claim(builder: Any, data: Any, index: Any, value: Any) -> Any:
     return builder.zext(builder.extract_value(pair, 0), _I64)
 
 
-def _replace(items: Any, index: Any, item: Any) -> Any:
-    def replace(items: Any, index: Any, item: Any) -> Any:
-        if not -len(items) <= index < len(items):
-            raise IndexError("tuple index out of range")
-        return tuple_setitem(items, index + len(items) if index < 0 else index, item)
-
-    return replace if isinstance(items, types.UniTuple) else None
-
-
 def _from_row(shape: Any, rows: Any, n: Any) -> Any:
     def to_tuple(shape: Any, rows: Any, n: Any) -> Any:
         for index in range(len(shape)):
@@ -146,16 +137,17 @@ def _from_row(shape: Any, rows: Any, n: Any) -> Any:
     return to_tuple if isinstance(shape, types.BaseTuple) else lambda shape, rows, n: rows[n, 0]
 
 
+# `n + 0 * n` below is `n` in 64 bits, signed or not as it was, so that `abs` cannot wrap early.
 _popcount = _instruction(1, lambda builder, value: builder.ctpop(value))
 _leading_zeros = _instruction(1, lambda builder, value: builder.ctlz(value, _I1(0)))
 
-overload(ranking.replace, jit_options={"forceinline": True}, strict=False)(_replace)
 overload(machine.from_row, jit_options={"forceinline": True}, strict=False)(_from_row)
-overload_method(types.Integer, "bit_count")(lambda n: lambda n: _popcount(abs(n)))
-overload_method(types.Integer, "bit_length")(lambda n: lambda n: 64 - _leading_zeros(abs(n)))
+overload_method(types.Integer, "bit_count")(lambda n: lambda n: _popcount(abs(n + 0 * n)))
+overload_method(types.Integer, "bit_length")(
+    lambda n: lambda n: 64 - _leading_zeros(abs(n + 0 * n))
+)
 
 _PORTABLE: dict[Callable[..., Any], Any] = {
-    ranking.replace: ranking.replace,
     machine.from_row: machine.from_row,
     bits.popcount: _popcount,
     bits.lowest_bit: _instruction(1, _lowest_bit),

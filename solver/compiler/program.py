@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -12,10 +13,12 @@ import numba
 
 from strongsolve.games._fingerprint import code_fingerprint
 from strongsolve.kit.game import Game
-from strongsolve.solver.compiler import arrays, intrinsics, jit
+from strongsolve.solver.compiler import arrays, intrinsics, jit, stand_ins
 from strongsolve.solver.compiler import cache as disk_cache
 from strongsolve.solver.compiler.clone import Cloner, CompilingCloner
+from strongsolve.solver.compiler.origins import Origins
 from strongsolve.solver.kernels import rules
+from strongsolve.solver.kernels.signals import Inexact
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -35,6 +38,7 @@ class Program:
         self.compiled = compiled = compiled and not numba.config.DISABLE_JIT
         self._kernels: dict[Callable[..., Any], Callable[..., Any]] = {}
         self._lock = threading.Lock()
+        self.seconds_compiling = 0.0
         bound = ModuleType("rules")
         values = rules.bind(game, discovered) if game else {}
         if not compiled:
@@ -43,14 +47,20 @@ class Program:
             kept[rules] = bound
             self._cloner = Cloner(kept)
             return
-        self._key = code_fingerprint(values)
+        self._key = code_fingerprint(values).key()
         self._serial = itertools.count()
-        length = len(values.get("SHAPE") or ())
-        game_cloner = CompilingCloner(intrinsics.instructions(), self._rule, self._table, length)
+        self._origins = Origins()
+        game_cloner = CompilingCloner(
+            intrinsics.instructions() | stand_ins.by_function(),
+            self._rule,
+            self._table,
+            stand_ins.by_name(len(values.get("SHAPE") or ())),
+        )
         vars(bound).update({name: game_cloner.convert(value) for name, value in values.items()})
+        self._origins.bind(vars(bound), game_cloner.originals)
         substitutes: dict[Any, Any] = {rules: bound}
         substitutes |= intrinsics.instructions()
-        self._cloner = CompilingCloner(substitutes, self._helper, lambda table: table)
+        self._cloner = CompilingCloner(substitutes, self._helper, lambda table: table, {})
 
     def __call__(self, kernel: Kernel) -> Kernel:
         with self._lock:
@@ -64,17 +74,19 @@ class Program:
 
     def _rule(self, original: FunctionType, copy: FunctionType) -> Any:
         copy.__qualname__ = f"{copy.__name__}_{self._key[:24]}_{next(self._serial)}"
-        return jit.inlined(copy, check_bounds=True)
+        return jit.rule(copy, self._origins)
 
     def _table(self, table: Any) -> Any:
         return arrays.constant_table(table, f"table_{self._key[:24]}_{next(self._serial)}")
 
     def _name(self, original: FunctionType, copy: FunctionType) -> FunctionType:
-        copy.__qualname__ = f"{copy.__name__}_{self._key[:24]}_{code_fingerprint(original)[:16]}"
+        copy.__qualname__ = (
+            f"{copy.__name__}_{self._key[:24]}_{code_fingerprint(original).digest[:16]}"
+        )
         return copy
 
     def _helper(self, original: FunctionType, copy: FunctionType) -> Any:
-        return jit.inlined(self._name(original, copy), check_bounds=False)
+        return jit.helper(self._name(original, copy))
 
     def _on_first_call(self, kernel: Any) -> Callable[..., Any]:
         result = None
@@ -83,16 +95,22 @@ class Program:
             nonlocal result
             if result is None:
                 with self._lock:
+                    began = time.monotonic()
                     result = result or self._build(kernel, arguments)
+                    self.seconds_compiling += time.monotonic() - began
             # The entry point skips Numba's dispatch, so arrays must stay contiguous and of a type.
-            return result.entry_point(*arguments)
+            try:
+                return result.entry_point(*arguments)
+            except Inexact as error:
+                reason, site = error.args
+                raise Inexact(f"{self._origins.place(site)}: {reason}") from None
 
         return call
 
     def _build(self, kernel: FunctionType, arguments: tuple[Any, ...]) -> Any:
         types = tuple(map(arrays.argument_type, arguments))
         fields = [getattr(argument, "_fields", None) for argument in arguments]
-        key = f"{self._key} {code_fingerprint(kernel)} {types} {fields}"
+        key = f"{self._key} {code_fingerprint(kernel).digest} {types} {fields}"
         if result := disk_cache.load(key):
             return result
         try:

@@ -2,22 +2,24 @@
 
 yield from xs                    ->  for x in xs: yield x
 sum(f(x) for x in xs)            ->  sum([f(x) for x in xs])
+tuple(f(x) for x in xs)          ->  tuple_like([f(x) for x in xs], xs)
 row[:i] + (item,) + row[i + 1:]  ->  replace(row, i, item)
 """
 
 import ast
 import dis
 import linecache
-from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
 
-REPLACE = "_strongsolve_replace"
+from strongsolve.games._code import nested_in
+
+REPLACE, TUPLE_LIKE = "_strongsolve_replace", "_strongsolve_tuple_like"
 
 
 def rewritten(code: CodeType) -> CodeType | None:
     """Code whose free variables are globals; None if there is nothing to do, or no source."""
-    if not any(map(_has_trouble, _nested(code))):
+    if not any(map(_has_trouble, nested_in(code))):
         return None
     source = "".join(linecache.getlines(code.co_filename))
     if code not in _codes_in(source):
@@ -34,27 +36,21 @@ def rewritten(code: CodeType) -> CodeType | None:
     node.args.defaults = []
     module = ast.Module([ast.Expr(node) if isinstance(node, ast.Lambda) else node], [])
     outer = compile(ast.fix_missing_locations(module), code.co_filename, "exec", dont_inherit=True)
-    return next(inner for inner in _nested(outer) if inner.co_name == code.co_name)
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for const in code.co_consts:
-        if isinstance(const, CodeType):
-            yield from _nested(const)
+    return next(inner for inner in nested_in(outer) if inner.co_name == code.co_name)
 
 
 def _has_trouble(code: CodeType) -> bool:
     troubles = ("GET_YIELD_FROM_ITER", "BUILD_SLICE", "BINARY_SLICE")
     operations = (instruction.opname for instruction in dis.get_instructions(code))
-    return code.co_name == "<genexpr>" or any(name in troubles for name in operations)
+    builds = code.co_name == "<genexpr>" or "tuple" in code.co_names
+    return builds or any(name in troubles for name in operations)
 
 
 @lru_cache(maxsize=16)
 def _codes_in(source: str) -> list[CodeType]:
     """A file may have been edited since it ran. Its source counts only if it gives equal code."""
     try:
-        return list(_nested(compile(source, "", "exec", dont_inherit=True)))
+        return list(nested_in(compile(source, "", "exec", dont_inherit=True)))
     except (SyntaxError, ValueError):
         return []
 
@@ -63,6 +59,14 @@ class _Rewriter(ast.NodeTransformer):
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
         self.generic_visit(node)
         return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.Call(ast.Name("tuple"), [ast.ListComp(_, [ast.comprehension(_, over, [])])]):
+                if model := _model_of(over):
+                    node.func, node.args = ast.Name(TUPLE_LIKE, ast.Load()), [*node.args, model]
+        return node
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         self.generic_visit(node)
@@ -88,6 +92,22 @@ class _Rewriter(ast.NodeTransformer):
             case [ast.Starred(ast.Subscript(row, ast.Slice(None, index, None))), item, _] if index:
                 return _as_replace(node, row, index, item)
         return node
+
+
+def _model_of(items: ast.expr) -> ast.expr | None:
+    """What may be a tuple of the same length as `items`, or that length. It has no effect."""
+    match items:
+        case ast.Tuple(parts) | ast.List(parts) if not any(type(p) is ast.Starred for p in parts):
+            return ast.Constant(len(parts))
+        case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [inner])]):
+            return _model_of(inner)
+        case ast.Call(ast.Name("range"), [ast.Constant() | ast.Name() as count]):
+            return count
+        case ast.Call(ast.Name("enumerate" | "zip"), [inner, *_]):
+            return _model_of(inner)
+        case ast.Name() | ast.Subscript(ast.Name(), ast.Name() | ast.Constant()):
+            return items
+    return None
 
 
 def _as_replace(node: ast.expr, row: ast.expr, index: ast.expr, item: ast.expr) -> ast.expr:

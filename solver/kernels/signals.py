@@ -5,6 +5,10 @@ class Fault(Exception):
     """The game broke the contract at the position whose hash is in `scratch[NOTES, AT]`."""
 
 
+class Inexact(Exception):
+    """Compiled code cannot give Python's result here. It says why, and on which line of a game."""
+
+
 class TooNarrow(Exception):
     """A record does not fit the table's width."""
 

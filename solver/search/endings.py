@@ -3,15 +3,18 @@
 import numpy as np
 
 from strongsolve.db import identity
+from strongsolve.db.identity import Match
 from strongsolve.db.reader import Reader
 from strongsolve.games import LoadedGame
 from strongsolve.kit.errors import DatabaseError, quoted
 from strongsolve.solver.kernels.machine import Array
 from strongsolve.solver.plan import Budget
+from strongsolve.solver.request import proves
 
 
 def require_same_game(reader: Reader, loaded: LoadedGame) -> None:
-    if not identity.holds(reader.header, loaded):
+    found = identity.match(reader, loaded)
+    if found is Match.NO or (found is Match.UNSURE and not proves(reader, loaded)):
         stale = identity.is_namesake(reader.header, loaded)
         held = "a stale solution" if stale else quoted(reader.header.game)
         raise DatabaseError(

@@ -11,6 +11,7 @@ from strongsolve.solver import preflight
 from strongsolve.solver.compiler.program import CompileError
 from strongsolve.solver.contract import Checker
 from strongsolve.solver.kernels.machine import Array, from_row
+from strongsolve.solver.kernels.signals import Inexact
 from strongsolve.solver.plan import Job
 from strongsolve.solver.pool import Pool
 from strongsolve.solver.search import kernel
@@ -92,6 +93,15 @@ class Engine:
         self, position: Position, target: int, depth: int, last_node: int | None = None
     ) -> Bound:
         """Whether a position that is not primitive scores at least `target`."""
+        try:
+            return self._test(position, target, depth, last_node)
+        except Inexact as error:
+            shown = Checker(self._job.game, position).shown(self._suspects()[-1])
+            self._program = preflight.uncompiled(self._job, preflight.inexact_text(error, shown))
+            self._slice = 1
+        return self._test(position, target, depth, last_node)
+
+    def _test(self, position: Position, target: int, depth: int, last_node: int | None) -> Bound:
         root = self._work.frames[0]
         self._work.positions[0] = position
         self._work.counters[kernel.PLY] = 0
@@ -113,7 +123,7 @@ class Engine:
         began, nodes = time.monotonic(), min(most_nodes, self._slice)
         try:
             status = self._program(kernel.advance)(self._work, nodes)
-        except MemoryError:
+        except (MemoryError, Inexact):
             raise
         except Exception as error:
             raise self._blame() from error
@@ -130,11 +140,14 @@ class Engine:
                 larger = enlarged(table, min(_GROWTH * len(table), self._most_entries))
                 self._work = self._work._replace(**{name: larger})  # type: ignore[arg-type]
 
+    def _suspects(self) -> list[Position]:
+        """The last two positions on the line at which the kernel stopped."""
+        rows = self._work.frames[: self._work.counters[kernel.PLY] + 1, kernel.ROW][-2:]
+        return [from_row(self._job.start, self._work.positions, row) for row in rows]
+
     def _blame(self) -> GameError:
         """What is wrong with the game near the node at which the kernel failed."""
-        job, work = self._job, self._work
-        rows = work.frames[: work.counters[kernel.PLY] + 1, kernel.ROW][-2:]
-        suspects = [from_row(job.start, work.positions, row) for row in rows]
+        job, suspects = self._job, self._suspects()
         checker = Checker(job.game, job.start)
         for position in suspects:
             if faults := checker.faults_at(position, None):

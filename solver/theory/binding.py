@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from strongsolve.kit.game import Game
 from strongsolve.solver.compiler.clone import Cloner
 from strongsolve.solver.kernels import rules
+from strongsolve.solver.kernels.signals import Inexact
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -33,13 +34,16 @@ class Binding:
         return cast(Kernel, self._cloner.convert(kernel))
 
     def compiled(self, kernel: Callable[..., int], *arguments: Any) -> int:
-        """Run a kernel compiled, or raise NotCompiled before it starts."""
+        """Run a kernel compiled, or raise NotCompiled. Its cursor then says how far it came."""
         if os.environ.get("STRONGSOLVE_COMPILE") == "0":
             raise NotCompiled
         from strongsolve.solver.compiler.program import CompileError
 
         try:
             return int(self._program(kernel)(*arguments))
+        except Inexact as error:
+            warnings.warn(f"{error}.\nThe game runs uncompiled.", stacklevel=2)
+            raise NotCompiled from None
         except CompileError as error:
             from strongsolve.solver.preflight import explain
 

@@ -25,10 +25,7 @@ PLAIN_NODES = 12_000  # these take as long as loading a compiled kernel, or far 
 _BATCH = 50_000  # nodes between chances for Ctrl-C
 _SAMPLES = 50
 
-DISAGREEMENT = (
-    "compiled and plain Python give different results at {!r}. Keep to integers below 2**63 and "
-    "int64 tables, or set STRONGSOLVE_COMPILE=0"
-)
+DISAGREEMENT = "compiled and plain Python give different results at {!r}: set STRONGSOLVE_COMPILE=0"
 
 
 class Explorer:
