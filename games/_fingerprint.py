@@ -93,6 +93,7 @@ class _Walk:
         self._digest, self._unseen = hashlib.sha256(), ""
         # The objects are kept so that their ids are not used again.
         self._seen: dict[int, tuple[int, object]] = {}
+        self._classes: list[type] = []
         # Of modules and methods, only those count whose names some code mentions.
         self._names: set[str] = set()
         self._by_name: list[dict[str, Any]] = []
@@ -159,6 +160,7 @@ class _Walk:
             (types.MappingProxyType, lambda mapping: mapping.items()),
             (KeysView | ValuesView | ItemsView, list),
             (PurePath, self._path),
+            (_Members, lambda members: self._members(members.cls)),
         ]
 
     def _items(self, items: Any) -> Iterable[Any]:
@@ -258,8 +260,12 @@ class _Walk:
         if _is_library_class(cls):
             self._library(cls.__module__, cls.__name__)
             return ()
+        if cls in self._classes:
+            return [self._classes.index(cls)]
+        self._classes.append(cls)
         enumerated = getattr(cls, "__members__", {})
-        data, methods = {name: member.value for name, member in enumerated.items()}, {}
+        data = {name: member.value for name, member in enumerated.items()}
+        methods: dict[str, Any] = {}
         for name, member in vars(cls).items():
             special = name[0] == name[-1] == "_"
             if name in enumerated or _is_generated(name, member):
@@ -276,12 +282,6 @@ class _Walk:
 
     def _object(self, value: Any) -> Iterable[Any]:
         kind = type(value)
-        if kind is _Members:
-            if (known := self._seen.setdefault(~id(value.cls), (len(self._seen), value)))[
-                1
-            ] is value:
-                return self._members(value.cls)
-            return [known[0]]
         if value is dataclasses.MISSING or kind is object or kind.__module__ == "logging":
             return ()
         if isinstance(value, attrgetter | methodcaller):

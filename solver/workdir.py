@@ -156,7 +156,7 @@ class NoWorkDir(WorkDir):
     def __init__(self) -> None:
         super().__init__(Path(os.devnull))
 
-    def save(self, name: str, *_: Any, **__: Any) -> None:  # type: ignore[override]
+    def save(self, name: str, *_: Any, **__: Any) -> None:
         return
 
     def remove(self, name: str) -> None:

@@ -7,8 +7,9 @@ import numba
 from numba.core import compiler, lowering, typed_passes, untyped_passes
 from numba.core.compiler_machinery import register_pass
 
-from strongsolve.solver.compiler.exact import ExactLower, Prepare
+from strongsolve.solver.compiler.exact import ExactLower
 from strongsolve.solver.compiler.origins import Origins
+from strongsolve.solver.compiler.steps import Prepare
 from strongsolve.solver.compiler.vetting import Vet
 
 

@@ -42,6 +42,8 @@ _PYTHONS = {"int", "bool", "float"}
 _TESTS = (operator.not_, operator.is_, operator.is_not, operator.contains)
 _GIVE_INT = (int, len, range, bits.popcount, bits.lowest_bit)
 _GIVE_POSITIONS = ("unhash", "do_move", "symmetries", "parents", "pass_turn", "split")
+_NUMPY_METHODS = {"all": [NUMPY_BOOL], "any": [NUMPY_BOOL]}
+_NUMPY_METHODS |= {name: ["i8"] for name in ("argmax", "argmin", "sum")}
 _STORED, _POSITION, _MOVE = "stored in any list", "position", "move"
 
 
@@ -191,7 +193,7 @@ class _Flow:
             return {"int", BOX}
         spaces = {owner for owner in owners if isinstance(owner, ModuleType | type)}
         found = (self._constant(getattr(space, name, None)) for space in spaces)
-        return _undepthed(owners - spaces).union(*found)
+        return _undepthed(owners - spaces).union(*found, _NUMPY_METHODS.get(name, ()))
 
     def _call(self, function: FunctionType, call: Any) -> Kinds:
         given = [self._value(function, argument) for argument in call.args]
@@ -217,9 +219,11 @@ class _Flow:
             result.add(callee)
             if callee == BOX:
                 self._grow(_STORED, given)
-        if callee in NUMPY_KINDS or getattr(callee, "__module__", "").startswith("numpy"):
+        if getattr(callee, "__module__", "").startswith("numpy"):
             classes = (kind for kind in given if isinstance(kind, type))
-            result |= {"i8", NUMPY_BOOL, *(_kind_of(np.dtype(cls)) for cls in classes)}
+            result |= {"i8", *(_kind_of(np.dtype(cls)) for cls in classes)}
+            if "bool" in given or callee in (np.all, np.any, np.array_equal):
+                result.add(NUMPY_BOOL)
         return result
 
     def _enter(self, callee: FunctionType, given: list[Kinds], named: Kinds) -> Kinds:
@@ -245,13 +249,14 @@ class _Flow:
             kinds: Kinds = {BOX} if isinstance(value, tuple) else {BOX, depth}
             if set(map(type, value)) == {int}:
                 return kinds | {"int"}
-            items = compiled if isinstance(compiled, tuple) else value
-            inner = (self._kinds_in(item, depth + 1) for item in items)
-            if isinstance(compiled, tuple) and items and isinstance(items[0], np.ndarray):
-                inner = (self._kinds_in(item, depth + 1) for item in value)
-            return kinds.union(*inner)
-        if isinstance(value, np.dtype):
-            return {value.type}
+            # The items that compiled code sees lead back to these, unless it sees an array.
+            kept = isinstance(compiled, tuple) and np.ndarray not in map(type, compiled)
+            return kinds.union(
+                *(self._kinds_in(x, depth + 1) for x in (compiled if kept else value))
+            )
+        if isinstance(value, np.dtype | str):
+            with suppress(TypeError, ValueError):
+                return {np.dtype(value).type}
         return {value} if callable(value) or isinstance(value, ModuleType) else set()
 
 

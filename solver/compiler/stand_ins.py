@@ -45,7 +45,7 @@ def by_function() -> dict[Callable[..., Any], Any]:
     return {ranking.replace: _replacer(last_is_minus_one=True), bits.popcount: _popcount}
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def whole(context: Any, number: Any) -> Any:
     """`int`, which in Numba would leave a narrow integer narrow."""
 
@@ -57,7 +57,7 @@ def whole(context: Any, number: Any) -> Any:
     return (types.uint64 if number == types.uint64 else types.int64)(number), truncate
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _popcount(context: Any, number: Any) -> Any:
     def count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         if number != types.uint64:

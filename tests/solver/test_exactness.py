@@ -61,8 +61,6 @@ def compare(both, seeds):
                 result = compiled(a, b)
             except Inexact as caught:
                 assert ".py, line " in str(caught)
-            except ZeroDivisionError:
-                assert expected is None, (source, a, b)
             except CompileError:
                 break
             else:

@@ -1,0 +1,77 @@
+"""Reads the steps of Numba's intermediate code, and readies a game's for typing."""
+
+from collections import defaultdict
+from typing import Any
+
+from numba.core import ir, ir_utils
+from numba.core.compiler_machinery import FunctionPass, register_pass
+
+from strongsolve.solver.compiler import stand_ins
+from strongsolve.solver.compiler.integers import signed_word
+from strongsolve.solver.compiler.vetting import refusal
+
+
+def steps_of(function: Any) -> list[Any]:
+    return [step for block in function.blocks.values() for step in block.body]
+
+
+def field(value: Any, name: str) -> Any:
+    """A part of an expression, if `value` is one that has it."""
+    return value._kws.get(name) if isinstance(value, ir.Expr) else None
+
+
+def definition(function: Any, variable: Any) -> Any:
+    """What a variable holds, through any copies, if that is always the same."""
+    return ir_utils.guard(ir_utils.get_definition, function, variable)
+
+
+def wide_constant(value: Any) -> int | None:
+    held = value.value if isinstance(value, ir.Global) else None
+    return held.value if isinstance(held, stand_ins.WideConstant) else None
+
+
+def read_by(step: Any) -> list[str]:
+    source = step.value if isinstance(step, ir.Assign) else step
+    if isinstance(source, ir.Var):
+        return [source.name]
+    return [variable.name for variable in source.list_vars()] if isinstance(source, ir.Inst) else []
+
+
+def uses_in(steps: list[Any]) -> dict[str, list[Any]]:
+    uses = defaultdict(list)
+    for step in steps:
+        for name in read_by(step):
+            uses[name].append(step)
+    return uses
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class Prepare(FunctionPass):  # type: ignore[misc]
+    """Makes `int()`, and constants of 64 bits or more, give int64 like the rest."""
+
+    _name = "strongsolve_prepare"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        steps = steps_of(state.func_ir)
+        uses = uses_in(steps)
+        for step in (step for step in steps if isinstance(step, ir.Assign)):
+            users = [getattr(user, "value", None) for user in uses[step.target.name]]
+            if field(step.value, "code") and users:
+                raise refusal("compiled code cannot pass a lambda on: write a loop", step.loc)
+            if isinstance(step.value, ir.Const | ir.Global | ir.FreeVar):
+                step.value = _prepared(step, users)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        return True
+
+
+def _prepared(step: Any, users: list[Any]) -> Any:
+    held = step.value.value
+    if held is int and all(field(user, "func") in (None, step.target) for user in users):
+        return ir.Global("int", stand_ins.whole, step.loc)
+    in_sums = all(isinstance(user, ir.Var) or field(user, "lhs") for user in users)
+    if type(held) is int and signed_word(held) != held and in_sums:
+        return ir.Global("wide", stand_ins.WideConstant(held), step.loc)
+    return step.value
