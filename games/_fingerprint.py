@@ -54,6 +54,8 @@ _IMPURE_NUMPY = {"random", "load", "loadtxt", "genfromtxt", "fromfile", "fromreg
 _READ_A_PATH = {"open", "read_text", "read_bytes", "exists", "is_file", "stat", "iterdir", "glob"}
 _REACH_ANY_NAME = {"getattr", "vars", "__dict__", "__getattribute__", "attrgetter", "methodcaller"}
 _CONSTRUCTORS = {"__new__", "__init__", "__post_init__"}
+_REACH_A_CLASS = {"type", "__class__", "classmethod", "replace"}
+_HEAP_TYPE = 1 << 9
 _BUILT_IN_CONTAINERS = (tuple, list, set, frozenset, dict)
 _SCALARS = (type(None), bool, float, complex, str, bytes, range, type(...), type(NotImplemented))
 
@@ -112,6 +114,8 @@ class _Walk:
         return Fingerprint(self._digest.hexdigest(), self._unseen)
 
     def _mentioned(self) -> list[Any]:
+        if not self._names.isdisjoint(_REACH_A_CLASS):
+            self._names |= _CONSTRUCTORS
         every = not self._names.isdisjoint(_REACH_ANY_NAME)
         return [
             (number, name, members.pop(name))
@@ -155,7 +159,7 @@ class _Walk:
             (Enum, lambda member: (type(member), member.value, _public(vars(member)))),
             (types.MethodType, lambda method: (method.__func__, method.__self__)),
             (property, lambda member: (member.fget, member.fset)),
-            (staticmethod | classmethod, lambda member: [member.__func__]),
+            (staticmethod | classmethod, self._method),
             (cached_property, lambda member: [member.func]),
             (types.MappingProxyType, lambda mapping: mapping.items()),
             (KeysView | ValuesView | ItemsView, list),
@@ -182,6 +186,10 @@ class _Walk:
             return [array.tolist(), *state]
         self._digest.update(np.ascontiguousarray(array).ravel().view(np.uint8).data)
         return () if isinstance(array, np.memmap) else state
+
+    def _method(self, method: Any) -> Iterable[Any]:
+        self._names.add(type(method).__name__)
+        return [method.__func__]
 
     def _path(self, path: PurePath) -> Iterable[Any]:
         self._wary.append((_READ_A_PATH, "Path"))
@@ -253,8 +261,12 @@ class _Walk:
 
     def _class(self, cls: type) -> Iterable[Any]:
         """A class that the rules name can be called, unlike that of an object that they hold."""
-        self._names.update(_CONSTRUCTORS)
-        return [_Members(cls)]
+        members = [item for base in cls.__mro__ for item in sorted(vars(base).items())]
+        made = (item for item in members if item[0] in _CONSTRUCTORS)
+        written = (
+            item for item in made if isinstance(getattr(item[1], "__func__", item[1]), FunctionType)
+        )
+        return [_Members(cls), *(item for item in written if not _is_generated(*item))]
 
     def _members(self, cls: type) -> Iterable[Any]:
         if _is_library_class(cls):
@@ -297,7 +309,7 @@ class _Walk:
         content = None
         if base in (*_BUILT_IN_CONTAINERS, int, float, str, bytes):
             content = base(value)
-        elif base is not object and base.__module__ != "strongsolve":
+        elif base is not object:
             content = self._reduced(value)
         return [_Members(kind), content, _attributes(value)]
 
@@ -339,11 +351,11 @@ def _is_library(module: ModuleType | None) -> bool:
 
 
 def _is_library_class(cls: type) -> bool:
-    """A class that `exec` made claims to be from `builtins`, but is not found there."""
-    module = sys.modules.get(cls.__module__)
-    if cls.__module__ == "builtins":
-        return "__module__" not in vars(cls)
-    return _is_library(module)
+    """One that is written in C counts as a library's, whatever module it claims."""
+    if not cls.__flags__ & _HEAP_TYPE or isinstance(vars(cls).get("__new__"), type(len)):
+        return True
+    # A class that `exec` made claims to be from `builtins`.
+    return cls.__module__ != "builtins" and _is_library(sys.modules.get(cls.__module__))
 
 
 def _is_generated(name: str, member: Any) -> bool:

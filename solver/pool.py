@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_MOVES = 1 << 24
-_FIRST_SCRATCH = 256
+_FIRST_SCRATCH, _SCRATCH_GROWTH = 256, 4
 _SMALLEST_BLOCK, _LARGEST_BLOCK = 1 << 12, 1 << 21
 _BLOCKS_PER_THREAD = 8
 _TICK_SECONDS = 0.05
@@ -70,14 +70,14 @@ class Pool:
     def call(self, kernel: Callable[..., Result], table: Any, *arguments: Any) -> Result:
         """Call a kernel that takes a table, then this thread's scratch, then `arguments`."""
         scratch: Array | None = getattr(self._local, "scratch", None)
-        if scratch is None or scratch.shape[1] < self._scratch_length:
+        if scratch is None or scratch.shape[1] != self._scratch_length:
             scratch = self._local.scratch = np.zeros((ROWS, self._scratch_length), np.int64)
         try:
             return kernel(table, scratch, *arguments)
         except signals.ScratchFull as full:
             if scratch.shape[1] >= MOST_MOVES:
                 raise GameFailure(int(scratch[NOTES, AT])) from full
-            self._scratch_length = max(self._scratch_length, 4 * scratch.shape[1])
+            self._scratch_length = max(self._scratch_length, _SCRATCH_GROWTH * scratch.shape[1])
             raise
         except (*_PASSED_ON, MemoryError):
             raise

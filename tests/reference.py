@@ -1,7 +1,6 @@
 """Outside answers from ../shared/reference. A test that asks for one skips where it is absent."""
 
 import csv
-import json
 from pathlib import Path
 
 import pytest
@@ -13,10 +12,6 @@ def path(name):
     if not (FOLDER / name).is_file():
         pytest.skip(f"../shared/reference/{name} is absent")
     return FOLDER / name
-
-
-def published(game):
-    return json.loads(path("published.json").read_text())[game]
 
 
 def rows(name):

@@ -23,7 +23,7 @@ def expected():
     ("step", "compiled"),
     [
         *((step, False) for step in STEPS),
-        *(pytest.param(step, True, marks=pytest.mark.slow) for step in STEPS),
+        *(pytest.param(step, True, marks=pytest.mark.heavy) for step in STEPS),
     ],
 )
 def test_step_gives_the_naive_answers_of_the_plain_game(solved, expected, step, compiled):

@@ -1,42 +1,20 @@
 """Damaged files give errors, never values; and `verify` finds records that are wrong."""
 
-import hashlib
 import random
 import shutil
-from dataclasses import replace
 
 import h5py
 import numpy as np
 import pytest
+from tampering import rewrite_header, tamper
 
 from strongsolve import StrongsolveError, open_database
-from strongsolve.db.header import Header, digest_of
 from strongsolve.db.reader import Reader
-from strongsolve.games import load
-from strongsolve.games._behaviour import canonical_hash
 
 
 @pytest.fixture
 def copy(solved, tmp_path):
     return lambda spec: shutil.copy(solved(spec, compiled=False), tmp_path / "copy.h5")
-
-
-def rewrite_header(path, **changes):
-    with h5py.File(path, "r+") as file:
-        file.attrs.update(replace(Header.read(file.attrs), **changes).attributes())
-
-
-def tamper(path, spec, position, change):
-    """Change one record, and recompute every checksum."""
-    game = load(spec).game
-    slot = canonical_hash(game, game.parse(position) if game.parse else int(position))
-    with h5py.File(path, "r+") as file:
-        firsts = sorted(map(int, file["records"]))
-        first = max(first for first in firsts if first <= slot)
-        records = file[f"records/{first}"]
-        records[slot - first] = change(records[slot - first])
-        digests = [hashlib.sha256(file[f"records/{first}"][:]).digest() for first in firsts]
-    rewrite_header(path, digest=digest_of(None, digests))
 
 
 @pytest.mark.parametrize("quick", [[], ["--sample", "764"]])

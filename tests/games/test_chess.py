@@ -3,6 +3,7 @@ from collections import Counter
 from itertools import permutations
 
 import chess
+import published
 import pytest
 import reference
 
@@ -215,21 +216,23 @@ def assert_agrees_with_gaviota(database, materials):
                 assert (str(answer.value), answer.remoteness) == due, row
 
 
-def assert_longest_win_is_published(database, pieces):
-    longest = max(database.stats("all").remoteness["win"])
-    assert longest == reference.published("chess")["longest_win"][pieces]
+@pytest.mark.heavy
+@pytest.mark.parametrize("pieces", published.CHESS_LONGEST_WIN)
+def test_ending_has_the_published_longest_win(solved, pieces):
+    with strongsolve.open_database(solved(f"chess:pieces={pieces}")) as database:
+        assert max(database.stats("all").remoteness["win"]) == published.CHESS_LONGEST_WIN[pieces]
+        assert database.verify()
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_three_piece_endings_agree_with_gaviota(solved):
     with strongsolve.open_database(solved("chess:pieces=KPvK")) as database:
         assert_agrees_with_gaviota(database, ["KvK", "KQvK", "KRvK", "KBvK", "KNvK", "KPvK"])
-        assert_longest_win_is_published(database, "KPvK")
         # A queen would stalemate, so the pawn becomes a rook.
         assert database.line("8/1P6/k7/8/K7/8/8/8 w")[0] == "b7b8r"
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_counts_are_of_legal_positions_with_twins_merged(solved):
     def legal_boards(letters):
         board = chess.Board(None)
@@ -246,13 +249,11 @@ def test_counts_are_of_legal_positions_with_twins_merged(solved):
         assert database.info()["positions"] == due
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("pieces", ["KQvK", "KRvK", "KBNvK", "KQvKR", "KRvKN", "KRvKB"])
-def test_ending_has_the_published_values(solved, pieces):
+def test_ending_agrees_with_gaviota(solved, pieces):
     with strongsolve.open_database(solved(f"chess:pieces={pieces}")) as database:
         assert_agrees_with_gaviota(database, [pieces])
-        assert_longest_win_is_published(database, pieces)
-        assert database.verify()
 
 
 @pytest.mark.slow

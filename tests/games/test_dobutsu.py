@@ -2,8 +2,8 @@ import json
 import random
 from itertools import product
 
+import published
 import pytest
-import reference
 from processes import finish
 
 import strongsolve
@@ -168,7 +168,7 @@ def test_solve_is_planned_within_two_gigabytes():
 
 @pytest.mark.slow
 def test_full_solve_gives_tanakas_figures(solved):
-    due = reference.published("dobutsu")
+    due = published.DOBUTSU
     with strongsolve.open_database(solved("dobutsu")) as database:
         start, stats = database.probe(), database.stats("all", unique=True)
         assert [str(start.value), start.remoteness] == due["start"]

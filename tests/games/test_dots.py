@@ -1,6 +1,6 @@
 import naive
+import published
 import pytest
-import reference
 
 import strongsolve
 from strongsolve.games import load
@@ -26,12 +26,12 @@ def test_two_by_two_agrees_with_the_naive_solver_and_the_published_margin(solved
     with strongsolve.open_database(solved("dots")) as db:
         naive.assert_agrees(db)
         assert db.info()["positions"] == 2**12
-        assert db.probe().margin == reference.published("dots")["margin"]["2x2"]
+        assert db.probe().margin == published.DOTS_MARGINS["2x2"]
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_three_by_three_has_the_published_margin():
-    margin = reference.published("dots")["margin"]["3x3"]
+    margin = published.DOTS_MARGINS["3x3"]
     with strongsolve.solve("dots:width=3,height=3") as db:
         assert db.probe().margin == margin
 

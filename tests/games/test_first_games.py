@@ -4,6 +4,7 @@ from functools import reduce
 from operator import xor
 
 import naive
+import published
 import pytest
 import reference
 
@@ -21,7 +22,7 @@ SMALL = [
     "subtraction:take=2,5,7,tokens=200",
     "nim:heaps=1,0,3,4",
 ]
-slow = pytest.mark.slow
+heavy, slow = pytest.mark.heavy, pytest.mark.slow
 
 
 @pytest.mark.parametrize("misere", ["false", "true"])
@@ -36,29 +37,27 @@ def test_every_position_equals_the_naive_solver(spec, misere, plain):
 
 
 def test_tictactoe_has_the_published_counts(solved):
-    published = reference.published("tictactoe")
+    due = published.TICTACTOE
     with open_database(solved("tictactoe")) as database:
         info = database.info()
-    assert (info["positions"], info["unique_positions"]) == (
-        published["reachable"],
-        published["unique"],
-    )
-    assert {name: info[name] for name in published["values"]} == published["values"]
+    assert (info["positions"], info["unique_positions"]) == (due["reachable"], due["unique"])
+    assert {name: info[name] for name in due["values"]} == due["values"]
 
 
 @pytest.mark.parametrize(
     "size",
     ["3x3", "4x3", "3x4", "5x4", "5x5"]
-    + [pytest.param(size, marks=slow) for size in ("5x3", "4x4", "4x5", "4x6", "6x4", "4x7")],
+    + [pytest.param(size, marks=heavy) for size in ("5x3", "4x4", "4x5", "4x6", "6x4", "4x7")]
+    + [pytest.param(size, marks=slow) for size in ("5x6", "6x5")],
 )
 def test_connect4_has_the_published_count_and_value(size, solved):
-    published, (width, height) = reference.published("connect4"), size.split("x")
+    width, height = size.split("x")
     compiled = int(width) * int(height) > 12
     with open_database(solved(f"connect4:width={width},height={height}", compiled)) as database:
-        assert database.info()["positions"] == published["reachable"][size]
-        if size in published["start"]:
+        assert database.info()["positions"] == published.CONNECT4_POSITIONS[size]
+        if size in published.CONNECT4_START:
             answer = database.probe()
-            assert [str(answer.value), answer.remoteness] == published["start"][size]
+            assert (str(answer.value), answer.remoteness) == published.CONNECT4_START[size]
 
 
 def assert_answers(database, rows):
@@ -76,7 +75,7 @@ def test_connect4_after_eight_plies(width, solved):
         assert_answers(database, rows)
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_connect4_7x6_endings_from_a_start():
     rows = [row for row in reference.rows("connect4_7x6.tsv") if len(row["position"]) >= 30]
     for row in rows[:8]:
@@ -86,15 +85,30 @@ def test_connect4_7x6_endings_from_a_start():
                 database.probe("4453")
 
 
-def test_quixo_has_the_published_table_and_gamesmanone_answers(solved):
-    published, rows = reference.published("quixo4"), reference.rows("quixo4.tsv")
+def test_quixo_has_the_published_table(solved):
     with open_database(solved("quixo:size=4")) as database:
         stats = database.stats("all")
-        assert stats.values == {**published["values"], "tie": 0}
-        for value in ("win", "lose"):
-            table = published[f"{value}_by_remoteness"]
-            assert stats.remoteness[value] == {int(plies): n for plies, n in table.items()}
+    assert stats.values == published.QUIXO4_VALUES
+    for value, table in published.QUIXO4_BY_REMOTENESS.items():
+        assert stats.remoteness[value] == table
+
+
+def test_quixo_agrees_with_gamesman_one(solved):
+    rows = reference.rows("quixo4.tsv")
+    with open_database(solved("quixo:size=4")) as database:
         assert_answers(database, rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        *(("12121 1", "12121"), ("112233\t-1", "112233"), ("4 0", "4"), ("33 +2", "33")),
+        *(("3 3 2", "332"), ("3 3", "33"), ("11 22 3", "11223"), ("11 22", "1122")),
+    ],
+)
+def test_connect4_tells_a_score_from_a_move(text, columns):
+    parse = load("connect4:width=4,height=4").game.parse
+    assert parse(text) == parse(columns)
 
 
 def test_nim_is_lost_exactly_when_the_heaps_xor_to_zero(plain):

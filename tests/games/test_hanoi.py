@@ -1,6 +1,6 @@
 import naive
+import published
 import pytest
-import reference
 
 import strongsolve
 from strongsolve.games import load
@@ -27,9 +27,9 @@ def test_three_pegs_have_the_distances_of_the_classic_recursion(solved):
             assert db.probe(text).remoteness == distance(text)
 
 
-@pytest.mark.parametrize("discs", [*range(1, 7), pytest.param(11, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("discs", [*range(1, 7), pytest.param(11, marks=pytest.mark.heavy)])
 def test_four_pegs_take_the_published_number_of_moves(solved, discs):
-    moves = reference.published("hanoi")["four_pegs"][discs]
+    moves = published.HANOI_FOUR_PEGS[discs]
     with strongsolve.open_database(solved(f"hanoi:discs={discs},pegs=4", discs > 6)) as db:
         assert db.probe().remoteness == moves
 

@@ -18,7 +18,7 @@ def test_agrees_with_the_naive_solver(plain, size, misere):
         assert db.probe().value == (Value.LOSE if misere and size % 2 else Value.WIN)
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_size_four_is_won_only_on_the_short_diagonal():
     with strongsolve.solve("hex") as db:
         wins = {move.move for move in db.moves() if move.value == Value.WIN}

@@ -1,6 +1,6 @@
 import naive
+import published
 import pytest
-import reference
 
 import strongsolve
 from strongsolve.games import load
@@ -21,11 +21,11 @@ def test_agrees_with_the_naive_solver(plain, rules):
         naive.assert_agrees(db)
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_agrees_with_the_naive_solver_compiled(solved):
     with strongsolve.open_database(solved("kalah:pits=3,seeds=2")) as db:
         naive.assert_agrees(db)
-        assert db.probe().margin == reference.published("kalah")["empty_capture"]["3,2"]
+        assert db.probe().margin == published.KALAH["empty_capture"]["3,2"]
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -34,15 +34,21 @@ def test_published_margins(plain, rule, size):
     assert_published(rule, size)
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize("size", ["3,3", "3,4", "3,5", "3,6", "4,2", "4,3", "4,4", "5,1", "5,2"])
 def test_published_margins_of_larger_sizes(rule, size):
     assert_published(rule, size)
 
 
+@pytest.mark.heavy
+@pytest.mark.parametrize("size", ["4,5", "5,3", "6,1", "6,2"])
+def test_irvings_margins_of_the_largest_sizes(size):
+    assert_published("empty_capture", size)
+
+
 def assert_published(rule, size):
-    margin = reference.published("kalah")[rule][size]
+    margin = published.KALAH[rule][size]
     pits, seeds = size.split(",")
     with strongsolve.solve(f"kalah:pits={pits},seeds={seeds},empty_capture={RULES[rule]}") as db:
         assert db.probe().margin == margin

@@ -2,8 +2,8 @@ import random
 from itertools import product
 
 import naive
+import published
 import pytest
-import reference
 
 import strongsolve
 from strongsolve.games import load
@@ -43,21 +43,21 @@ def test_agrees_with_the_naive_solver(plain, size, misere):
         assert len(naive.assert_agrees(db)) == db.info()["positions"]
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_four_by_four_has_the_published_margin_and_count(solved):
-    published = reference.published("othello")["4x4"]
+    due = published.OTHELLO_4X4
     with strongsolve.open_database(solved("othello")) as db:
         assert db.probe().position == "..../.OX./.XO./.... X"
-        assert db.probe().margin == published["margin"]
-        assert db.info()["positions"] == published["reachable"]
+        assert db.probe().margin == due["margin"]
+        assert db.info()["positions"] == due["reachable"]
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_four_by_four_agrees_with_the_naive_solver(solved):
-    published = reference.published("othello")["4x4"]
+    due = published.OTHELLO_4X4
     with strongsolve.open_database(solved("othello")) as db:
         boards = naive.assert_agrees(db)
-        assert sum(not db.game.primitive(board) for board in boards) == published["not_primitive"]
+        assert sum(not db.game.primitive(board) for board in boards) == due["not_primitive"]
 
 
 @pytest.mark.parametrize(("width", "height"), [(4, 4), (6, 6), (13, 3), (4, 9), (2, 19)])

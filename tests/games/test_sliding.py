@@ -1,6 +1,6 @@
 import naive
+import published
 import pytest
-import reference
 
 import strongsolve
 from strongsolve import Value
@@ -14,9 +14,9 @@ def test_agrees_with_the_naive_solver(plain, size):
         assert len(naive.assert_agrees(db, naive.legal_positions(db.game))) == db.game.size
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_eight_puzzle_has_the_published_histogram(solved):
-    histogram = reference.published("sliding")["histogram"]
+    histogram = published.EIGHT_PUZZLE
     with strongsolve.open_database(solved("sliding")) as db:
         stats = db.stats("all")
     assert stats.remoteness["win"] == dict(enumerate(histogram))

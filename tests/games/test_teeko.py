@@ -115,21 +115,28 @@ def test_impossible_positions_are_refused(given, error, cause):
         parse_position(load("teeko").game, given)
 
 
-@pytest.mark.slow
-def test_standard_game_is_drawn_and_agrees_with_gamesman_one(solved):
+@pytest.mark.heavy
+def test_standard_game_agrees_with_gamesman_one(solved):
+    rows = reference.rows("teeko.tsv")
     with strongsolve.open_database(solved("teeko")) as database:
-        assert str(database.probe().value) == reference.published("teeko")["standard"]
-        for row in reference.rows("teeko.tsv"):
+        for row in rows:
             answer = database.probe(row["position"])
             remoteness = int(row["remoteness"]) if row["remoteness"] else None
             assert (str(answer.value), answer.remoteness) == (row["value"], remoteness), row
+
+
+@pytest.mark.heavy
+def test_standard_game_is_drawn(solved):
+    # Guy Steele's summary of 1998.
+    with strongsolve.open_database(solved("teeko")) as database:
+        assert database.probe().value == Value.DRAW
         # All boards with counts that fit, but for those where the side to move has a pattern.
         boards = sum(comb(25, n) * comb(n, n // 2) for n in range(9))
         assert database.info()["positions"] == boards - 44 * comb(21, 4)
         assert database.verify()
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_advanced_game_is_won_only_by_a_drop_in_the_centre(solved):
     # Guy Steele's summary of 1998.
     with strongsolve.open_database(solved("teeko:advanced=true")) as database:

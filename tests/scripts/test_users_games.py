@@ -188,7 +188,7 @@ def test_code_that_cannot_compile_is_solved_with_its_line_and_a_hint(run):
 
 def test_overflow_in_compiled_code_is_noticed_and_avoided(run):
     spec = write(edit=("heap == 0", "(heap + 1 << 70) >> 70 == 1"))
-    with pytest.warns(UserWarning, match="compiled and plain Python give different results"):
+    with pytest.warns(UserWarning, match=r"heap\.py, line 15: an integer outgrows 64 bits"):
         assert run("solve", spec, "--json").json["remoteness"] == 11
 
 

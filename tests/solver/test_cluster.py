@@ -39,7 +39,7 @@ def facts(path):
         return [database.info()[fact] for fact in FACTS]
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_looping_tiers_of_every_legal_slot(client, solved, tmp_path):
     expected = facts(solved("quixo:size=4"))
     strongsolve.solve("quixo:size=4", tmp_path / "db.h5", scheduler=client).close()

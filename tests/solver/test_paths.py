@@ -6,6 +6,7 @@ from collections import Counter
 
 import naive
 import pytest
+import tiny
 from graphs import TRAPS, Edge, Graph, L, W, chain, game_of, random_graph, union
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -90,6 +91,7 @@ def test_traps_pass_through_every_path(form, plain):
 
 
 @pytest.mark.parametrize("kind", ["values", "again", "puzzle", "scoring"])
+@pytest.mark.parametrize("sizes", ["usual", "tiny"])
 @settings(max_examples=40)
 @given(
     chance=st.randoms(use_true_random=True),
@@ -98,10 +100,12 @@ def test_traps_pass_through_every_path(form, plain):
     tactic=st.sampled_from(list(TACTICS)),
     threads=st.sampled_from([1, 2]),
 )
-def test_random_graphs(kind, chance, size, form, tactic, threads):
+def test_random_graphs(kind, sizes, chance, size, form, tactic, threads):
     graph = random_graph(chance, size, kind in ("again", "scoring"), loops=kind != "scoring")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STRONGSOLVE_COMPILE", "0")
+        if sizes == "tiny":
+            tiny.shrink(patch)
         check(graph, tactic, threads, **form, kind=kind)
 
 
@@ -109,21 +113,31 @@ def test_random_graphs(kind, chance, size, form, tactic, threads):
     ("kind", "form"),
     [
         ("values", {"slots": "reachable", "tiers": True, "mirror": True}),
-        pytest.param(
-            "values", {"slots": "legal", "tiers": True, "parents": True}, marks=pytest.mark.slow
+        *(
+            pytest.param(kind, form, marks=pytest.mark.heavy)
+            for kind, form in [
+                ("values", {"slots": "legal", "tiers": True, "parents": True}),
+                ("values", {"slots": "discovered", "parents": True}),
+                ("again", {"slots": "discovered", "mirror": True}),
+                ("again", {"slots": "legal", "tiers": True, "mirror": True}),
+                ("puzzle", {"slots": "reachable", "parents": True, "mirror": True}),
+                ("scoring", {"slots": "reachable", "tiers": True}),
+            ]
         ),
-        pytest.param("again", {"slots": "discovered", "mirror": True}, marks=pytest.mark.slow),
     ],
     ids=str,
 )
 def test_compiled_kernels_on_traps_and_many_random_graphs(kind, form, monkeypatch):
-    """Small blocks make the threads race, and the deep trap makes the records widen."""
-    monkeypatch.setattr("strongsolve.solver.pool._SMALLEST_BLOCK", 16)
-    chance, moving_again = random.Random(1), kind == "again"
-    others = [random_graph(chance, chance.randint(2, 60), moving_again) for _ in range(40)]
-    graph = union(all_traps(moving_again) + others)
-    runs = zip(TACTICS, itertools.cycle([2, 1]))
-    assert len({check(graph, tactic, threads, **form) for tactic, threads in runs}) == 1
+    """First with the usual sizes. Then tiny ones make the threads race, and every pass restart."""
+    chance, moving_again, loops = random.Random(1), kind in ("again", "scoring"), kind != "scoring"
+    others = [random_graph(chance, chance.randint(2, 60), moving_again, loops) for _ in range(40)]
+    graph = union(all_traps(moving_again) * loops + others)
+    for sizes in ("usual", "tiny"):
+        if sizes == "tiny":
+            tiny.shrink(monkeypatch)
+        runs = zip(TACTICS if loops else ["its own choice"] * 2, itertools.cycle([2, 1]))
+        digests = {check(graph, tactic, threads, **form, kind=kind) for tactic, threads in runs}
+        assert len(digests) == 1
 
 
 def test_descent_too_deep_for_memory_falls_back(plain, monkeypatch):
@@ -141,13 +155,31 @@ def test_more_moves_than_the_scratch_holds(plain):
     check(Graph([[*range(1, 700), 0], *[W] * 699]), slots="discovered")
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(
+    "graph",
+    [
+        Graph([[300], W, *([n - 1, min(n + 1, 300), 10] for n in range(2, 301))]),
+        Graph([*([n + 1] * (300 if n == 4500 else 1) for n in range(4600)), L]),
+        Graph([[0], L, *([1] * 300 if n == 4590 else [n - 1] for n in range(2, 4600))]),
+    ],
+    ids=["parents met on a thin level", "moves met deep in the survey", "moves met while linking"],
+)
+def test_wide_position_in_the_middle_of_a_pass(graph, threads, plain):
+    kind = "puzzle" if len(graph.nodes) < 400 else "values"
+    game = game_of(graph, slots="legal" if graph.nodes[0] == [0] else "reachable", kind=kind)
+    with strongsolve.solve(game, threads=threads, verify=True) as database:
+        assert database.info()["positions"] == len(graph.nodes)
+        assert database.probe().remoteness == {301: 11, 4601: 4600, 4600: None}[len(graph.nodes)]
+
+
 def test_margins_widen_to_64_bits(plain):
     steps = [[Edge(n + 1, again=True, points=7**n)] for n in range(21)]
     with solve_by("its own choice", game_of(Graph([*steps, L]), kind="scoring"), 2) as database:
         assert database.probe().margin == sum(7**n for n in range(21))
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_remoteness_past_16_bits_in_a_loop():
     def moves(heap):
         return [0, 1]

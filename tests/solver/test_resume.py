@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
+import tiny
 from graphs import game_of, random_graph
 from processes import finish, start, wait_until
 
@@ -34,14 +35,10 @@ def digest(path):
 
 @pytest.fixture
 def tiny_pieces(monkeypatch, plain):
-    for module in ("db.layout", "db.reader", "solver.plan"):
-        monkeypatch.setattr(f"strongsolve.{module}.SEGMENT_SLOTS", 40)
+    tiny.shrink(monkeypatch)
     monkeypatch.setattr("strongsolve.solver.pool._SMALLEST_BLOCK", 30)
     monkeypatch.setattr("strongsolve.solver.pool._BLOCKS_PER_THREAD", 1)
-    monkeypatch.setattr("strongsolve.solver.discovery._QUEUE", 8)
-    monkeypatch.setattr("strongsolve.solver.tier.THIN_MEMBERS", 1)
     monkeypatch.setattr("strongsolve.solver.preflight._QUICK_GAMES", 1)
-    monkeypatch.setattr("os.fsync", lambda descriptor: None)
 
 
 def stopped_after(saves, game, path):
@@ -129,7 +126,7 @@ def kill_while_solving(spec, output, chance, number):
 
 @pytest.mark.parametrize(
     "spec",
-    [QUIXO, pytest.param(f"{WANDER}:positions=1500000", marks=pytest.mark.slow)],
+    [QUIXO, pytest.param(f"{WANDER}:positions=1500000", marks=pytest.mark.heavy)],
     ids=["tiers", "discovery"],
 )
 def test_killed_processes_resume(spec, solved, tmp_path):
@@ -141,7 +138,7 @@ def test_killed_processes_resume(spec, solved, tmp_path):
     assert list(tmp_path.iterdir()) == [output]
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     "spec", [QUIXO, CONNECT4, f"{WANDER}:positions=4000000", "hanoi:discs=14", "teeko"]
 )
@@ -159,7 +156,7 @@ def test_a_hundred_random_kills(spec, solved, tmp_path):
 
 @pytest.mark.parametrize(
     "limit",
-    [20_000, pytest.param(1_000_000, marks=pytest.mark.slow)],
+    [20_000, pytest.param(1_000_000, marks=pytest.mark.heavy)],
     ids=["in a piece", "in the file"],
 )
 def test_full_disk_is_reported_and_the_solve_resumes(limit, solved, tmp_path):
@@ -206,7 +203,7 @@ def test_tiers_that_do_not_fit_together_are_read_back(plain, monkeypatch, solved
         assert database.verify()
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_connect4_6x4_is_solved_and_verified_in_400_megabytes(tmp_path):
     output = tmp_path / "db.h5"
     assert (

@@ -73,7 +73,7 @@ def test_the_longest_is_taken_among_those_that_pass_the_other_tests(tictactoe):
     assert list(tictactoe.find("tie", only_move=True, longest=True)) == longest and most < 9
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_compiled_searches_and_exports_of_quixo_agree_with_look_ups(solved, monkeypatch, tmp_path):
     monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
     monkeypatch.setattr(workspace, "WORTH_COMPILING", 0)
@@ -163,6 +163,25 @@ def test_variants_are_compared_by_the_text_of_their_positions(specs, by_kernel, 
     for change in difference.changes:
         assert bool(change.examples) == (change.first != change.second)
         assert all((str(a.value), str(b.value)) == change[:2] for a, b in change.examples)
+
+
+def test_one_text_in_a_hundred_that_differs_is_not_matched_by_its_integers():
+    rest = ",".join(map(str, range(2, 101)))
+    with (
+        strongsolve.solve(f"chips:values=1,{rest}") as first,
+        strongsolve.solve(f"chips:values=9000,{rest}") as second,
+    ):
+        difference = first.diff(second)
+    assert (difference.shared, difference.changed, difference.retimed) == (4951, 0, 0)
+
+
+def test_long_texts_are_exported_a_few_at_a_time(tictactoe, tmp_path, monkeypatch):
+    tictactoe.export(tmp_path / "whole.parquet")
+    monkeypatch.setattr("strongsolve.solver.analysis.export._MOST_CHARACTERS", 130)
+    tictactoe.export(tmp_path / "cut.parquet")
+    whole, cut = (parquet.ParquetFile(tmp_path / f"{name}.parquet") for name in ("whole", "cut"))
+    assert cut.read().to_pylist() == whole.read().to_pylist()
+    assert max(cut.metadata.row_group(n).num_rows for n in range(cut.num_row_groups)) == 11
 
 
 def test_games_with_no_notation_in_common_are_not_compared(tictactoe):

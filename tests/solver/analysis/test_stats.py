@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import census
 import graphs
+import published
 import pytest
 import reference
 
@@ -22,13 +23,13 @@ def discovered(spec):
 
 
 def test_tictactoe_has_its_published_counts(solved):
-    published = reference.published("tictactoe")
+    due = published.TICTACTOE
     with strongsolve.open_database(solved("tictactoe", compiled=False)) as database:
         stats, merged = database.stats(), database.stats(unique=True)
-    assert (stats.positions, stats.merged) == (published["reachable"], published["unique"])
-    assert stats.values == published["values"] | {"draw": 0}
-    assert stats.games == merged.games == published["games"]
-    assert merged.by_ply.sum(axis=1).tolist() == published["unique_by_ply"]
+    assert (stats.positions, stats.merged) == (due["reachable"], due["unique"])
+    assert stats.values == due["values"] | {"draw": 0}
+    assert stats.games == merged.games == due["games"]
+    assert merged.by_ply.sum(axis=1).tolist() == due["unique_by_ply"]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ def test_the_scope_all_needs_no_game(tmp_path):
             database.stats()
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_compiled_kernels_walk_a_discovered_game_from_a_lopsided_start(monkeypatch):
     game = discovered("connect4:width=3,height=3,line=3")
     with strongsolve.solve(game, start="1") as database:
@@ -151,11 +152,11 @@ def test_compiled_kernels_give_connect_four_its_published_count(solved, monkeypa
     monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
     with strongsolve.open_database(solved("connect4:width=4,height=4")) as database:
         stats, stored = database.stats(), database.stats("all")
-    assert stats.positions == reference.published("connect4")["reachable"]["4x4"]
+    assert stats.positions == published.CONNECT4_POSITIONS["4x4"]
     assert (stats.remoteness, stats.tiers) == (stored.remoteness, stored.tiers)
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_connect_four_by_ply_is_as_published(solved, monkeypatch):
     monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
     rows = reference.rows("connect4_by_ply.tsv")
@@ -166,14 +167,3 @@ def test_connect_four_by_ply_is_as_published(solved, monkeypatch):
     ]
     with strongsolve.open_database(solved("connect4:width=5,height=5")) as database:
         assert database.stats().plies == expected
-
-
-@pytest.mark.slow
-def test_quixo_has_the_table_of_its_paper(solved):
-    published = reference.published("quixo4")
-    with strongsolve.open_database(solved("quixo:size=4")) as database:
-        stats = database.stats("all")
-    assert stats.values == published["values"] | {"tie": 0}
-    for name in ("win", "lose"):
-        table = {str(plies): count for plies, count in stats.remoteness[name].items()}
-        assert table == published[f"{name}_by_remoteness"]

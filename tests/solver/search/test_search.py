@@ -194,7 +194,7 @@ def test_connect4_evaluator_sees_threats():
     assert scores["4"] < scores["1"] < 0
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_compiled_scoring_search_agrees_with_the_naive_solver():
     game = load("kalah:pits=3,seeds=1").game
     searcher = Searcher("kalah:pits=3,seeds=1")

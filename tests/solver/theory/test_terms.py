@@ -98,7 +98,7 @@ def test_outcomes_and_winning_moves_agree_with_the_database(spec, solved):
             }
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_compiled_exploring_gives_the_published_value():
     # Berlekamp, "Blockbusting and Domineering" (1988).
     assert ShortGame("[domineering:width=13,height=2]") == 0

@@ -138,7 +138,7 @@ def test_winning_moves_are_all_and_only_those_that_win():
 def test_outside_answers_agree(name, template, plain):
     for row in reference.rows(name):
         text, expected = next(iter(row.values())), G(row["value"])
-        # The slow test plays out the large grids.
+        # The heavy test plays out the large grids.
         game = expected if "[" in template and text.count(".") > 13 else G(template.format(text))
         assert game == expected, text
         assert (game.outcome, str(game.temperature), str(game.mean)) == (
@@ -148,7 +148,7 @@ def test_outside_answers_agree(name, template, plain):
         ), text
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_every_outside_domineering_value_agrees():
     for row in reference.rows("domineering.tsv"):
         assert G(f"[domineering @ {row['grid']}]") == G(row["value"]), row["grid"]
