@@ -90,8 +90,11 @@ class Request:
                 found = Match.UNSURE
             same_start = (header.start if header.custom_start else None) == self.custom_start_text
             if same_start and found is Match.UNSURE:
-                proved = proves(reader, loaded, self.budget.threads, self.budget.limit)
-                found = Match.YES if proved else Match.NO
+                if not proves(reader, loaded, self.budget.threads, self.budget.limit):
+                    raise DatabaseError(
+                        f"{output} is stale or wrong, since its records do not follow from these "
+                        "rules: choose another file, or overwrite it with --force"
+                    )
         if found is not Match.NO:
             if same_start:
                 return True

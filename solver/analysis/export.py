@@ -21,7 +21,8 @@ from strongsolve.solver.analysis.workspace import Workspace
 from strongsolve.solver.kernels.machine import Array
 
 _MOST_DIGITS = 38  # of Parquet's decimals
-_MOST_CHARACTERS = 1 << 21  # in one table
+_LEAST_CHARACTERS, _MOST_CHARACTERS = 1 << 19, 1 << 24  # in one table
+_BYTES_A_CHARACTER = 40  # with the copies that Python, Arrow and Parquet's encoder keep
 
 
 def export(space: Workspace, path: Path, unique: bool, integers: bool) -> int:
@@ -52,24 +53,25 @@ def export(space: Workspace, path: Path, unique: bool, integers: bool) -> int:
 def _tables(space: Workspace, unique: bool, integers: bool, as_csv: bool) -> Iterator[Any]:
     header, unhasher = space.reader.header, listing.Unhasher(space)
     text_of = space.game.position_text or partial(position_text, space.game)
+    most = min(max(space.budget.room // _BYTES_A_CHARACTER, _LEAST_CHARACTERS), _MOST_CHARACTERS)
     for batch in listing.with_images(space, listing.canonical(space, "exporting"), unique):
         rows = unhasher.rows(batch.hashes)
         if integers:
             yield _table(header, batch, {f"p{n}": rows[:, n] for n in range(unhasher.width)})
             continue
         texts, done = map(text_of, unhasher.positions(rows)), 0
-        for some in _by_size(map(spreadsheet_text, texts) if as_csv else texts):
+        for some in _by_size(map(spreadsheet_text, texts) if as_csv else texts, most):
             yield _table(header, batch.only(slice(done, done + len(some))), {"position": some})
             done += len(some)
 
 
-def _by_size(texts: Iterable[str]) -> Iterator[list[str]]:
+def _by_size(texts: Iterable[str], most: int) -> Iterator[list[str]]:
     """A position's text may be of any length, so memory is bounded by characters, not by rows."""
     some, size = [], 0
     for text in texts:
         some.append(text)
         size += len(text)
-        if size > _MOST_CHARACTERS:
+        if size > most:
             yield some
             some, size = [], 0
     if some:

@@ -11,7 +11,7 @@ from strongsolve.games._code import is_own_file
 from strongsolve.solver.compiler import flags, integers
 from strongsolve.solver.compiler.bounds import BoundedLower
 from strongsolve.solver.compiler.integers import COMPARISONS, I1, I64, OVERFLOW, TRUE, Number
-from strongsolve.solver.compiler.origins import NUMPY_BOOL, NUMPY_FLOAT, NUMPY_INTEGERS, promoted
+from strongsolve.solver.compiler.origins import NARROW, NUMPY_BOOL, NUMPY_FLOAT, promoted
 from strongsolve.solver.compiler.steps import definition, field, read_by, wide_constant
 from strongsolve.solver.compiler.vetting import callee_of, refusal
 from strongsolve.solver.kernels.signals import Inexact
@@ -19,7 +19,6 @@ from strongsolve.solver.kernels.signals import Inexact
 _FLAGS = {"large": I1, "lost": I1, "spoilt": I64}
 _PAIR = types.UniTuple(types.int64, 2)
 _WRAPPED_ON_PURPOSE = ({"u4"}, {"u8"})
-_NARROW = NUMPY_INTEGERS - {"i8"}
 _WHOLE_FLOATS = 2.0**53
 _ROUNDED = "a float is too large to be exact, or is no number"
 _USE_INT = "; put int() round what you read from a table"
@@ -101,7 +100,7 @@ class ExactLower(BoundedLower):
         if NUMPY_FLOAT in kinds:
             self._refuse(TRUE, f"NumPy makes a float of a uint64 and a signed integer{_USE_INT}")
         wraps = kinds in _WRAPPED_ON_PURPOSE
-        for kind in sorted(kinds & _NARROW):
+        for kind in sorted(kinds & NARROW):
             limits: np.iinfo[Any] = np.iinfo(kind)
             for number in operands if wraps else [*operands, result]:
                 outside = self._arithmetic.outside(number, limits.min, limits.max)
@@ -167,10 +166,7 @@ class ExactLower(BoundedLower):
     def _float_operation(self, expression: Any, operation: Any, operands: list[Any]) -> Any:
         """Numba would divide integers without a check, and raise to a power by multiplying."""
         floats = [self._cast_var(operand, types.float64) for operand in operands]
-        if (
-            operation is not operator.truediv
-            and self._result_kinds(expression, operation) & _NARROW
-        ):
+        if operation is not operator.truediv and self._result_kinds(expression, operation) & NARROW:
             self._refuse(TRUE, f"compiled code keeps a NumPy integer as a float{_USE_INT}")
         if operation in (operator.truediv, operator.floordiv, operator.mod):
             zero = self.builder.fcmp_ordered("==", floats[1], floats[1].type(0))
@@ -179,7 +175,8 @@ class ExactLower(BoundedLower):
             operation if operation is not operator.abs else abs,
             types.float64(*[types.float64] * len(floats)),
         )
-        return self._checked_float(emit(self.builder, floats))
+        result = emit(self.builder, floats)
+        return result if len(floats) == 1 else self._checked_float(result)
 
     def _call_function(self, kind: Any, call: Any, callee_type: Any) -> Any:
         """What fails inside the kit is blamed on the game's line that calls it."""

@@ -33,6 +33,7 @@ Kinds = set[Any]
 
 BOX, NUMPY_BOOL, NUMPY_FLOAT = "box", "b1", "f8"
 NUMPY_INTEGERS = {f"{sign}{size}" for sign in "iu" for size in (1, 2, 4, 8)}
+NARROW = NUMPY_INTEGERS - {"i8"}  # these do not hold all that an int64 does
 NUMPY_KINDS = {NUMPY_BOOL, NUMPY_FLOAT, *NUMPY_INTEGERS}
 
 # The functions that are operators by another name.
@@ -139,7 +140,7 @@ class _Flow:
         elif isinstance(step, ir.Return):
             self._grow(function, self._kinds[function, step.value.name])
         elif isinstance(step, ir.SetItem):
-            self._grow(_STORED, self._mixed(function, [step.value]))
+            self._grow(_STORED, self._mixed(function, [step.index, step.value]))
 
     def _mixed(self, function: FunctionType, variables: Iterable[Any]) -> Kinds:
         return _undepthed(set().union(*(self._kinds[function, one.name] for one in variables)))
@@ -256,7 +257,8 @@ class _Flow:
             )
         if isinstance(value, np.dtype | str):
             with suppress(TypeError, ValueError):
-                return {np.dtype(value).type}
+                return {np.dtype(value).type, BOX}
+            return {BOX}
         return {value} if callable(value) or isinstance(value, ModuleType) else set()
 
 

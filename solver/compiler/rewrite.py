@@ -60,6 +60,12 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
 
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        # One that has a name may be read twice, and must then be empty.
+        if isinstance(node.value, ast.GeneratorExp):
+            node.value = ast.Call(ast.Name("iter", ast.Load()), [node.value], [])
+        return self.generic_visit(node)
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         match node:

@@ -55,6 +55,9 @@ class Prepare(FunctionPass):  # type: ignore[misc]
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
+        if state.func_id.code.co_kwonlyargcount:
+            reason = "Numba mixes up the defaults of keyword-only arguments: take out the `*`"
+            raise refusal(reason, state.func_ir.loc)
         steps = steps_of(state.func_ir)
         uses = uses_in(steps)
         for step in (step for step in steps if isinstance(step, ir.Assign)):

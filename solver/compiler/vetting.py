@@ -1,5 +1,6 @@
 """Refuses to compile whatever is not known to do, compiled, what it does in Python."""
 
+import heapq
 import math
 import operator
 from typing import Any
@@ -10,18 +11,26 @@ from numba.core.compiler_machinery import AnalysisPass, register_pass
 from numba.core.typing.templates import _IntrinsicTemplate
 
 from strongsolve.solver.compiler.integers import COMPARISONS
-from strongsolve.solver.compiler.origins import NUMPY_KINDS, Origins, operation_of
+from strongsolve.solver.compiler.origins import (
+    NARROW,
+    NUMPY_BOOL,
+    NUMPY_KINDS,
+    Origins,
+    operation_of,
+)
 
 REFUSAL = "would not mean the same"  # `preflight.explain` finds the reason behind these words
 
 _IGNORE_ORDER = {bool, len, max, min, set, sorted}
 _FUNCTIONS = {
     *(abs, bool, chr, divmod, enumerate, float, iter, list, next, ord, pow, print, range, round),
-    *(slice, zip, *_IGNORE_ORDER),
+    *(slice, str, zip, *_IGNORE_ORDER, heapq.heapify, heapq.heappop, heapq.heappush),
     *(math.ceil, math.fabs, math.floor, math.gcd, math.log, math.log2, math.sqrt, math.trunc),
     *(np.all, np.any, np.argmax, np.argmin, np.array, np.array_equal, np.asarray, np.copy),
     *(np.count_nonzero, np.empty, np.empty_like, np.flatnonzero, np.full, np.max, np.min),
     *(np.nonzero, np.ones, np.searchsorted, np.sort, np.sum, np.zeros, np.zeros_like, np.arange),
+    *(np.abs, np.concatenate, np.cumsum, np.flip, np.maximum, np.minimum, np.roll, np.sign),
+    *(np.where, math.exp),
 }
 _METHODS = {
     types.Integer: "bit_count bit_length",
@@ -29,6 +38,8 @@ _METHODS = {
     types.List: "append clear copy count extend index insert pop remove reverse sort",
     types.Set: "add clear copy difference discard intersection isdisjoint issubset issuperset "
     "remove symmetric_difference union update",
+    types.DictType: "clear copy get items keys pop setdefault values",
+    types.UnicodeType | types.StringLiteral: "count endswith find index startswith",
     types.Array: "all any argmax argmin copy fill flatten item max min ravel reshape sum",
 }
 _ON_WHOLE_ARRAYS = {
@@ -61,7 +72,7 @@ class Vet(AnalysisPass):  # type: ignore[misc]
     def run_pass(self, state: Any) -> bool:
         for block in state.func_ir.blocks.values():
             for step in block.find_insts(ir.Assign):
-                reason = _type_problem(state.typemap[step.target.name])
+                reason = _type_problem(state, state.typemap[step.target.name])
                 if isinstance(step.value, ir.Expr):
                     reason = reason or _expression_problem(state, step.value)
                 if reason:
@@ -69,12 +80,16 @@ class Vet(AnalysisPass):  # type: ignore[misc]
         return False
 
 
-def _type_problem(kind: Any) -> str | None:
+def _type_problem(state: Any, kind: Any) -> str | None:
     kind = kind.dtype if isinstance(kind, types.Array) else kind
     if isinstance(kind, types.Float | types.Complex) and kind != types.float64:
         return f"compiled code rounds {kind} differently: use integers"
     if isinstance(kind, types.DictType):
-        return "keep tables in lists or NumPy arrays, not in dicts"
+        # A dict converts its keys and values unchecked, so none may be able to lose anything.
+        held = {getattr(part, "dtype", part) for part in (kind.key_type, kind.value_type)}
+        around = {getattr(other, "dtype", other) for other in state.typemap.values()}
+        if held != {types.int64} or not around.isdisjoint([types.float64, types.uint64]):
+            return "keep tables in lists or NumPy arrays, not in dicts"
     return None
 
 
@@ -94,6 +109,8 @@ def _operator_problem(origins: Origins, place: Any, operation: Any, given: list[
     if operation in (operator.is_, operator.is_not):
         singular = any(isinstance(kind, types.NoneType | types.EnumMember) for kind in given)
         alike = given[0] == given[1] or types.none in given
+        if {*map(types.unliteral, given)} == {types.boolean}:
+            singular = alike = NUMPY_BOOL not in set().union(*origins.operands(place, operation))
         return None if singular and alike else "compare numbers with `==`, not with `is`"
     if not any(isinstance(kind, types.Array | types.BaseTuple) for kind in given):
         return None
@@ -108,6 +125,7 @@ def _operator_problem(origins: Origins, place: Any, operation: Any, given: list[
     if any(0 in kinds[n] or not kinds[n] & NUMPY_KINDS for n in arrays):
         return "compiled code sees this list as an array: take its items one at a time"
     plain = all(given[n].dtype in (types.int64, types.boolean) for n in arrays)
+    plain = plain and not set().union(*kinds) & NARROW
     if operation in COMPARISONS or (plain and operation in _ON_WHOLE_ARRAYS):
         return None
     return "this operation on a whole array is not NumPy's: take its items one at a time"

@@ -1,6 +1,7 @@
 """Databases of each released format, which must open for good. Never write these files again."""
 
 import json
+import warnings
 from decimal import Decimal
 from pathlib import Path
 
@@ -35,6 +36,16 @@ def test_file_is_whole_and_right(stored):
     assert database.verify()
     roots = [parse_position(database.game, position) for position, *_ in expected["answers"]]
     naive.assert_agrees(database, roots)
+
+
+def test_first_fingerprint_opens_a_file_but_only_a_proof_skips_its_solve(plain, monkeypatch):
+    monkeypatch.chdir(FORMAT_1)
+    with warnings.catch_warnings(action="error"):
+        strongsolve.open_database("discovered.h5", game="ring.py").close()
+    with pytest.warns(match="verified before it is used, since it was solved by strongsolve 0.1.0"):
+        assert strongsolve.solve("./ring.py", "discovered.h5").info()["proof"] == "none"
+    with pytest.raises(strongsolve.StrongsolveError, match="misere=true"):
+        strongsolve.open_database("discovered.h5", game="ring.py:misere=true")
 
 
 def test_digest_is_that_of_a_new_solve(stored, monkeypatch):

@@ -104,6 +104,9 @@ STAY_COMPILED = {
     "tuples of any length": one_line(
         "(tuple(n + 1 for n in (a & 1, b & 1)) + tuple([n for n in range(3)]))[b % 5]"
     ),
+    "a generator read twice": "def f(a, b):\n  g = (n for n in (1, 2))\n  return sum(g) + sum(g)",
+    "ends of a table": one_line("I64[(a & 7) - 8] >> 1"),
+    "a dict of integers": one_line("{0: a, 1: b}[a & 1]"),
     "splitmix": """
         def f(a, b):
             z = a + GOLDEN & MASK64
@@ -195,15 +198,20 @@ def test_cached_code_names_the_line_as_it_is_now(both):
         ("return len(RAGGED[a] + RAGGED[b])", "as an array"),
         ("return (U8 * 2)[a]", "whole array"),
         ("return sorted([a, b], key=lambda n: n & 1)[0]", "lambda"),
+        ("return named(a, b)", "keyword-only"),
         ("return np.random.randint(2)", "cannot use"),
     ],
 )
 def test_what_would_differ_is_not_compiled(body, hint, both):
     source = f"GOAL, RAGGED = [1, 1], [[0], [1, 2]]\ndef f(a, b):\n    {body}\n    return 0\n"
+    source += "def named(a, b=2, *, c=1): return c"
     with pytest.raises(CompileError) as error:
         both(source)[1](1, 1)
     explanation = preflight.explain(error.value)
-    assert ("rules0.py, line 3 " in explanation, hint in explanation) == (True, True), explanation
+    assert (
+        f"rules0.py, line {5 if 'named' in body else 3} " in explanation,
+        hint in explanation,
+    ) == (True, True), explanation
 
 
 def test_try_cannot_swallow_what_is_caught(both):

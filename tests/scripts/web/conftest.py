@@ -5,6 +5,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
 import pytest
+from tampering import tamper
 
 import strongsolve
 
@@ -87,6 +88,8 @@ def served(tmp_path_factory):
         for name, (spec, start) in jobs.items():
             strongsolve.solve(spec, folder / f"{name}.h5", start=start, threads=1).close()
         strongsolve.solve("subtraction", top / "private.h5").close()
+        strongsolve.solve("subtraction", folder / "wrong.h5").close()
+        tamper(folder / "wrong.h5", "subtraction", "4", lambda record: record + 8)
         (folder / "junk.h5").write_text("not a database")
         command = [sys.executable, "-m", "strongsolve.scripts", "serve", folder, "--port", "0"]
         command += [f"--game={top / name}.py" for name in games]

@@ -149,6 +149,11 @@ def test_a_bad_position_is_refused_and_the_game_kept(page):
     expect(page.locator("#status")).to_contain_text("win in 1")
 
 
+def test_an_answer_that_contradicts_its_moves_is_not_shown(page):
+    visit(page, "wrong", "4")
+    expect(page.locator("#error")).to_contain_text("strongsolve verify")
+
+
 def test_it_is_played_by_keyboard_at_a_phones_width(page):
     page.set_viewport_size({"width": 340, "height": 700})
     visit(page, "hex")

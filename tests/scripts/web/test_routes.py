@@ -40,6 +40,8 @@ def test_statistics_are_the_published_ones(served):
         ("/api/tictactoe/query?position=XXX/XX./...", 400, "illegal"),
         ("/api/tictactoe/query?after=z9", 400, "illegal move"),
         ("/api/othello/query?position=..../.OX./.XO./....+X", 404, "not in the database"),
+        ("/api/wrong/query?position=4", 500, "strongsolve verify"),
+        ("/api/wrong/view?position=4", 500, "strongsolve verify"),
         ("/api/sliding/query", 400, "no start"),
         ("/api/tictactoe/query?postion=1", 400, "Did you mean 'position'"),
         ("/api/nim/query?position=1,1,1&position=1,2,3", 400, "twice"),
