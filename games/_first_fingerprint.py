@@ -28,7 +28,10 @@ _FIELDS = (
 def first_fingerprint(game: Game, sources: Mapping[str, str]) -> str:
     """Code in `sources` (text by absolute path) counts by its syntax, and other by its bytecode."""
     walk = _Walk(sources.keys())
-    walk.add([getattr(game, name) for name in _FIELDS])
+    try:
+        walk.add([getattr(game, name) for name in _FIELDS])
+    except RecursionError:
+        return "too deep for any file of 0.1.0"
     for text in sources.values():
         walk.add(list(_syntax(ast.parse(text))))
     return walk.digest.hexdigest()

@@ -78,7 +78,9 @@ def prepare(job: Job, pool: Pool) -> Program:
 def uncompiled(job: Job, cause: str) -> Program:
     """The plain program, and a warning that says why it is needed."""
     warnings.warn(f"{cause}\nThe game runs uncompiled, some 100 times slower.", stacklevel=2)
-    return Program(job.game, job.discovered, compiled=False)
+    program = Program(job.game, job.discovered, compiled=False)
+    program.why_uncompiled = cause
+    return program
 
 
 def instead_of_compiled(job: Job, error: CompileError | GameFailure) -> Program:

@@ -89,12 +89,12 @@ class Request:
             if found is Match.YES and not loaded.built_in and not header.fingerprint_basis:
                 found = Match.UNSURE
             same_start = (header.start if header.custom_start else None) == self.custom_start_text
-            if same_start and found is Match.UNSURE:
-                if not proves(reader, loaded, self.budget.threads, self.budget.limit):
-                    raise DatabaseError(
-                        f"{output} is stale or wrong, since its records do not follow from these "
-                        "rules: choose another file, or overwrite it with --force"
-                    )
+            limits = self.budget.threads, self.budget.limit
+            if same_start and found is Match.UNSURE and not proves(reader, loaded, *limits):
+                raise DatabaseError(
+                    f"{output} is stale or wrong, since its records do not follow from these "
+                    "rules: choose another file, or overwrite it with --force"
+                )
         if found is not Match.NO:
             if same_start:
                 return True

@@ -11,6 +11,7 @@ from strongsolve.kit.errors import CutShortError, GameError
 from strongsolve.kit.version import VERSION
 from strongsolve.solver import faults, preflight
 from strongsolve.solver.backward import solve_tiers
+from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.discovery import discover
 from strongsolve.solver.joining import Cost, join
 from strongsolve.solver.plan import Job, Tiers
@@ -23,7 +24,7 @@ from strongsolve.solver.survey import Survey
 from strongsolve.solver.workdir import WorkDir
 
 _DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
-_FORCED, _MISCOMPILED = "forced", "miscompiled"  # pieces that say how the solve was begun
+_FORCED, _UNCOMPILED = "forced", "uncompiled"  # pieces that say how the solve was begun
 
 
 def solve(request: Request, output: Path, work: WorkDir, force: bool, progress: Progress) -> None:
@@ -35,12 +36,7 @@ def solve(request: Request, output: Path, work: WorkDir, force: bool, progress: 
     try:
         with Pool(budget.threads) as pool:
             progress("checking and compiling", None)
-            # A solve that has had to give up compiling goes on as it was.
-            work.mark = _mark(job, compiled=False)
-            given_up = work.notes(_MISCOMPILED)
-            program = (
-                preflight.uncompiled(job, **given_up) if given_up else preflight.prepare(job, pool)
-            )
+            program = _program(job, pool, work)
             session = Session(job, program, pool, budget, work, request.checkpoint, progress)
             try:
                 _take_over(session, force)
@@ -48,7 +44,6 @@ def solve(request: Request, output: Path, work: WorkDir, force: bool, progress: 
             except faults.Miscompiled as error:
                 session.program, draft = preflight.uncompiled(job, str(error)), None
                 _take_over(session, force)
-                work.save(_MISCOMPILED, {"cause": str(error)}, [])
             writer.publish(draft or _proved_draft(session, request), output)
     except GameError:
         work.clear()
@@ -88,6 +83,13 @@ def _mark(job: Job, compiled: bool) -> str:
     return code_fingerprint(VERSION, rules, job.custom_start, compiled).digest[:16]
 
 
+def _program(job: Job, pool: Pool, work: WorkDir) -> Program:
+    """A solve that has had to give up compiling goes on as it was, and so keeps its pieces."""
+    if notes := WorkDir(work.folder, _mark(job, compiled=False)).notes(_UNCOMPILED):
+        return preflight.uncompiled(job, notes["cause"])
+    return preflight.prepare(job, pool)
+
+
 def _take_over(session: Session, force: bool) -> None:
     work = session.work
     session.pool.finish_background()
@@ -95,12 +97,14 @@ def _take_over(session: Session, force: bool) -> None:
     if force and not work.has(_FORCED):
         work.clear()
         work.save(_FORCED, {}, [])
+    if cause := session.program.why_uncompiled:
+        work.save(_UNCOMPILED, {"cause": cause}, [])
     session.resume_clock()
 
 
 def _proved_draft(session: Session, request: Request) -> Path:
     """Pieces that may be of other rules are tried, but then all of the result must be proved."""
-    notes = [name for name in (_FORCED, _MISCOMPILED) if session.work.has(name)]
+    notes = [name for name in (_FORCED, _UNCOMPILED) if session.work.has(name)]
     if session.job.loaded.unseen and session.work.count() > len(notes):
         with suppress(GameError, faults.Miscompiled):
             return _draft(session, request, in_full=True)

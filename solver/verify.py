@@ -37,7 +37,7 @@ MOST_NAMED = 10
 PLAIN_PROOF_SECONDS = 0.5
 
 _PLAIN_SAMPLE_SECONDS = 0.1
-_PLAIN_SECONDS_A_SLOT = 2e-6  # to find that it holds nothing
+_PLAIN_SECONDS_A_STEP = 2e-6  # to pass an empty slot, or 16 of them where a bitmap says so
 _SAMPLED_SEGMENTS, _SAMPLED_FROM_EACH = 64, 200
 
 
@@ -118,7 +118,7 @@ class Prover:
         self._check_file(verdict)
         began, sample = time.monotonic(), self.check_some(_PLAIN_SAMPLE_SECONDS)
         seconds = (time.monotonic() - began) * header.unique_positions / max(sample.checked, 1)
-        seconds += _PLAIN_SECONDS_A_SLOT * header.slots * header.every_legal_slot
+        seconds += _PLAIN_SECONDS_A_STEP * header.slots / (1 if header.every_legal_slot else 16)
         quick = seconds < PLAIN_PROOF_SECONDS
         program = Program(self._game, self._job.discovered, compiled=False) if quick else compiled()
         self._check_start(verdict)

@@ -39,6 +39,7 @@ class Program:
         self._kernels: dict[Callable[..., Any], Callable[..., Any]] = {}
         self._lock = threading.Lock()
         self.seconds_compiling = 0.0
+        self.why_uncompiled = ""  # set by whoever gave up compiling
         bound = ModuleType("rules")
         values = rules.bind(game, discovered) if game else {}
         if not compiled:

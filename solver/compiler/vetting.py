@@ -96,7 +96,7 @@ def _type_problem(state: Any, kind: Any) -> str | None:
 def _expression_problem(state: Any, expression: Any) -> str | None:
     if expression.op == "call":
         return _call_problem(state, expression)
-    if expression.op in ("getiter", "exhaust_iter"):
+    if expression.op in ("getiter", "exhaust_iter", "cast"):  # the last is a `return`
         return _SET_ORDER if isinstance(state.typemap[expression.value.name], types.Set) else None
     if expression.op in ("binop", "inplace_binop", "unary"):
         operation, operands = operation_of(expression)

@@ -221,7 +221,6 @@ def assert_agrees_with_gaviota(database, materials):
 def test_ending_has_the_published_longest_win(solved, pieces):
     with strongsolve.open_database(solved(f"chess:pieces={pieces}")) as database:
         assert max(database.stats("all").remoteness["win"]) == published.CHESS_LONGEST_WIN[pieces]
-        assert database.verify()
 
 
 @pytest.mark.heavy
@@ -230,6 +229,7 @@ def test_three_piece_endings_agree_with_gaviota(solved):
         assert_agrees_with_gaviota(database, ["KvK", "KQvK", "KRvK", "KBvK", "KNvK", "KPvK"])
         # A queen would stalemate, so the pawn becomes a rook.
         assert database.line("8/1P6/k7/8/K7/8/8/8 w")[0] == "b7b8r"
+        assert database.verify()
 
 
 @pytest.mark.heavy

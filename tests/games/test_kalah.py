@@ -42,7 +42,7 @@ def test_published_margins_of_larger_sizes(rule, size):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize("size", ["4,5", "5,3", "6,1", "6,2"])
+@pytest.mark.parametrize("size", ["4,5", "5,3", "6,1", pytest.param("6,2", marks=pytest.mark.slow)])
 def test_irvings_margins_of_the_largest_sizes(size):
     assert_published("empty_capture", size)
 

@@ -106,6 +106,7 @@ STAY_COMPILED = {
     ),
     "a generator read twice": "def f(a, b):\n  g = (n for n in (1, 2))\n  return sum(g) + sum(g)",
     "ends of a table": one_line("I64[(a & 7) - 8] >> 1"),
+    "a table with a top bit": "T = U64[:7].copy()\ndef f(a, b):\n    return int(T[a % 7]) >> 60",
     "a dict of integers": one_line("{0: a, 1: b}[a & 1]"),
     "splitmix": """
         def f(a, b):
@@ -191,6 +192,7 @@ def test_cached_code_names_the_line_as_it_is_now(both):
     ("body", "hint"),
     [
         ("for n in {a, b, 8}: return n", "order"),
+        ("return {a, b}", "order"),
         ("return list({a, b})[0]", "order"),
         ("return {a, b}.pop()", "order"),
         ("return int((a, b) == GOAL)", "as a tuple"),
@@ -203,7 +205,7 @@ def test_cached_code_names_the_line_as_it_is_now(both):
     ],
 )
 def test_what_would_differ_is_not_compiled(body, hint, both):
-    source = f"GOAL, RAGGED = [1, 1], [[0], [1, 2]]\ndef f(a, b):\n    {body}\n    return 0\n"
+    source = f"GOAL, RAGGED = [1, 1], [[0], [1, 2]]\ndef f(a, b):\n    {body}\n\n"
     source += "def named(a, b=2, *, c=1): return c"
     with pytest.raises(CompileError) as error:
         both(source)[1](1, 1)

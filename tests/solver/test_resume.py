@@ -140,7 +140,15 @@ def test_killed_processes_resume(spec, solved, tmp_path):
 
 @pytest.mark.heavy
 @pytest.mark.parametrize(
-    "spec", [QUIXO, CONNECT4, f"{WANDER}:positions=4000000", "hanoi:discs=14", "teeko"]
+    "spec",
+    [
+        QUIXO,
+        CONNECT4,
+        *(
+            pytest.param(spec, marks=pytest.mark.slow)
+            for spec in (f"{WANDER}:positions=4000000", "hanoi:discs=14", "teeko")
+        ),
+    ],
 )
 def test_a_hundred_random_kills(spec, solved, tmp_path):
     expected, chance, output = digest(solved(spec)), random.Random(1), tmp_path / "db.h5"

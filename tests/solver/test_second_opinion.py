@@ -130,7 +130,7 @@ def rarely_too_large(tokens):
     """At a heap of 7, deep in the game, a product outgrows 64 bits."""
 
     def moves(heap):
-        most = 2 + (2**61 if heap == 7 else 0) * 8 // 2**63
+        most = 2 + (2**61 if heap == 7 else 0) * 8 // 2**62 // 2
         yield from range(1, min(heap, most) + 1)
 
     return Game(
@@ -140,6 +140,21 @@ def rarely_too_large(tokens):
         primitive=lambda heap: Value.UNDECIDED if heap else Value.LOSE,
         size=tokens + 1,
     )
+
+
+def test_solve_that_gave_up_compiling_goes_on_uncompiled(tmp_path, monkeypatch):
+    def stop(*given):
+        raise KeyboardInterrupt
+
+    game, path = rarely_too_large(30), tmp_path / "db.h5"
+    monkeypatch.setattr("strongsolve.solver.solve.join", stop)
+    with pytest.warns(match="uncompiled"), pytest.raises(KeyboardInterrupt):
+        strongsolve.solve(game, path)
+    monkeypatch.undo()
+    for needless in ("preflight.prepare", "backward.TierSolver"):
+        monkeypatch.setattr(f"strongsolve.solver.{needless}", None)
+    with pytest.warns(match="outgrows 64 bits"), strongsolve.solve(game, path) as database:
+        naive.assert_agrees(database)
 
 
 @pytest.mark.heavy
