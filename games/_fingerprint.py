@@ -13,7 +13,7 @@ import types
 import uuid
 from collections.abc import Callable, ItemsView, Iterable, KeysView, Mapping, ValuesView
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import import_module
 from numbers import Number
 from operator import attrgetter, methodcaller
@@ -24,6 +24,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from strongsolve.games._code import (
+    captured,
     closed_over,
     is_library_file,
     is_shipped_file,
@@ -202,7 +203,9 @@ class _Walk:
             self._library(function.__globals__.get("__name__", ""), code.co_name)
             return [getattr(function, "__wrapped__", None), *closed_over(function).values()]
         self._names.update(names_in(code))
-        if self._sources is not None and is_shipped_file(file):
+        if is_shipped_file(file):
+            if self._sources is None:
+                return [code, function.__defaults__, captured(function)]
             return [code.co_qualname, code.co_name == "<lambda>" and code.co_firstlineno, *own]
         name = self._function_names.get((file, code))
         return [name or _undocumented(function), *own, vars(function), self._globals(function)]
@@ -237,12 +240,11 @@ class _Walk:
         return None
 
     def _code(self, code: CodeType) -> Iterable[Any]:
-        # Compiled code names the line of a fault by its rank, so the breaks between lines count.
-        ranks = {line: rank for rank, line in enumerate(lines_of(code))}
-        breaks = [ranks.get(line or 0, -1) for *_, line in code.co_lines()]
         shape = code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_freevars
-        body = code.co_code, code.co_exceptiontable, code.co_consts, code.co_names
-        return [*body, shape, breaks if self._sources is None else None]
+        self._write(ascii((code.co_code, code.co_exceptiontable, code.co_names, shape)))
+        if self._sources is None:
+            self._write(_line_breaks(code))
+        return code.co_consts
 
     def _module(self, module: ModuleType) -> Iterable[Any]:
         if _is_library(module):
@@ -332,6 +334,13 @@ class _Members:
 
     def __init__(self, cls: type) -> None:
         self.cls = cls
+
+
+@lru_cache(maxsize=1024)
+def _line_breaks(code: CodeType) -> str:
+    """Compiled code names the line of a fault by its rank among the function's lines."""
+    ranks = {line: rank for rank, line in enumerate(lines_of(code))}
+    return str([ranks.get(line or 0) for *_, line in code.co_lines()])
 
 
 def _undocumented(function: FunctionType) -> CodeType:

@@ -24,6 +24,7 @@ PROMOTIONS = (QUEEN, ROOK, BISHOP, KNIGHT)
 LETTERS = ".KQRBNPP"
 
 MAN_BITS, MAN, SQUARE = 9, 0o777, 0o77
+ARMY = (1 << 7 * MAN_BITS) - 1  # the most that one word holds
 OWN, OTHER = 0, 0o70  # `square ^ view` is an army's square as the side to move sees it
 EVERY_SQUARE = -1
 
@@ -99,18 +100,19 @@ def rank_of(man: int) -> int:
 
 
 def with_man(army: int, man: int) -> int:
+    """For an army within `ARMY`. The masks change none, and spare the checks for overflow."""
     shift = 0
     while 0 < army >> shift & MAN < man:
-        shift += MAN_BITS
-    return army & (1 << shift) - 1 | (army >> shift << MAN_BITS | man) << shift
+        shift = shift + MAN_BITS & 63
+    return (army & (1 << shift) - 1 | (army >> shift << MAN_BITS | man) << shift) & ARMY
 
 
 def without(army: int, square: int) -> int:
-    """An army without its man on a square, if it has one there."""
+    """An army within `ARMY`, without its man on a square if it has one there."""
     shift = 0
     while army >> shift and army >> shift & SQUARE != square:
-        shift += MAN_BITS
-    return army & (1 << shift) - 1 | army >> shift + MAN_BITS << shift
+        shift = shift + MAN_BITS & 63
+    return (army & (1 << shift) - 1 | army >> MAN_BITS >> shift << shift) & ARMY
 
 
 def unexposed(army: int) -> int:

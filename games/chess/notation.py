@@ -1,12 +1,13 @@
 """Positions as FEN, and moves as UCI."""
 
 import re
-from functools import reduce
 
 from strongsolve.games.chess.board import (
+    ARMY,
     EXPOSED,
     KING,
     LETTERS,
+    MAN_BITS,
     OTHER,
     OWN,
     PAWN,
@@ -69,7 +70,7 @@ def parse(text: str) -> Position:
         )
     if castling != "-":
         raise IllegalPositionError("these endings have no castling: write '-' for the rights")
-    if passed == "-":
+    if passed == "-" or max(armies) > ARMY:  # no ending has so many men
         return own, other, side
     square = square_of(8 * (int(passed[1]) - 1) + ord(passed[0]) - ord("a"), _VIEWS[1 - side]) + 8
     exposed = with_man(without(other, square), EXPOSED << 6 | square)
@@ -121,7 +122,7 @@ def _armies(board: str) -> list[int]:
             raise IllegalPositionError(f"{colour} must have one king, not {kings}")
         if any(kind_of(man) == PAWN and rank_of(man) in (0, 7) for man in side):
             raise IllegalPositionError(f"{colour} has a pawn on the first or last rank")
-    return [reduce(with_man, side) for side in sides]
+    return [sum(man << MAN_BITS * n for n, man in enumerate(sorted(side))) for side in sides]
 
 
 def _by_colour(position: Position) -> tuple[int, int]:

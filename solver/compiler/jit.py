@@ -1,9 +1,11 @@
 """Numba's compiler, set up so that a game's functions melt into the kernel that calls them."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, ClassVar
 
 import numba
+from llvmlite import binding
 from numba.core import compiler, lowering, typed_passes, untyped_passes
 from numba.core.compiler_machinery import register_pass
 
@@ -27,9 +29,16 @@ def rule(function: Any, origins: Origins) -> Any:
 
 def compile_kernel(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
     """Numba's compile result for a function that Python calls, and that releases the GIL."""
+    _unroll_as_if_unchecked()
     dispatcher = numba.njit(function, nogil=True, boundscheck=False, no_cfunc_wrapper=True)
     dispatcher.compile(argument_types)
     return dispatcher.overloads[argument_types]
+
+
+@cache
+def _unroll_as_if_unchecked() -> None:
+    """A loop's checks make it look twice its size, and most go once it is unrolled."""
+    binding.set_option("", "-unroll-threshold=600")
 
 
 def _inlined(function: Callable[..., Any], **options: Any) -> Any:
