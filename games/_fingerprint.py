@@ -13,7 +13,7 @@ import types
 import uuid
 from collections.abc import Callable, ItemsView, Iterable, KeysView, Mapping, ValuesView
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from importlib import import_module
 from numbers import Number
 from operator import attrgetter, methodcaller
@@ -136,7 +136,7 @@ class _Walk:
         if kind is int or kind in _SCALARS:
             self._write(hex(value) if kind is int else ascii(value))
             return ()
-        if kind not in (tuple, frozenset) and not isinstance(value, np.generic | Enum):
+        if kind not in (tuple, frozenset) and not isinstance(value, np.generic):
             if id(value) in self._seen:
                 self._write(f"again {self._seen[id(value)][0]}")
                 return ()
@@ -157,7 +157,7 @@ class _Walk:
             (ModuleType, self._module),
             (type, self._class),
             (np.ndarray | np.generic, self._array),
-            (Enum, lambda member: (type(member), member.value, _public(vars(member)))),
+            (Enum, lambda member: (type(member), member.value, _ordinary(vars(member), True))),
             (types.MethodType, lambda method: (method.__func__, method.__self__)),
             (property, lambda member: (member.fget, member.fset)),
             (staticmethod | classmethod, self._method),
@@ -226,9 +226,11 @@ class _Walk:
             name = step.argval
             if step.opname == "IMPORT_NAME":
                 used[f"import {name}"] = self._imported(name)
-            elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and name[:2] != "__" and name in scope:
+            elif step.opname not in ("LOAD_GLOBAL", "LOAD_NAME"):
+                continue
+            elif name in scope and not _is_special(name):
                 used[name] = scope[name]
-            elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and name in _IMPURE:
+            elif name in _IMPURE:
                 self._cannot_see(f"{name}()")
         return sorted(used.items())
 
@@ -249,9 +251,9 @@ class _Walk:
     def _module(self, module: ModuleType) -> Iterable[Any]:
         if _is_library(module):
             self._library(module.__name__, "")
-            self._wary.append((_IMPURE_NUMPY if module is np else set(), "numpy"))
+            self._wary += [(_IMPURE_NUMPY, "numpy")] if module is np else []
         else:
-            self._by_name.append({name: v for name, v in vars(module).items() if name[:2] != "__"})
+            self._by_name.append(dict(_ordinary(vars(module))))
         return ()
 
     def _library(self, module: str, name: str) -> None:
@@ -278,10 +280,10 @@ class _Walk:
             return [self._classes.index(cls)]
         self._classes.append(cls)
         enumerated = getattr(cls, "__members__", {})
-        data = {name: member.value for name, member in enumerated.items()}
+        data = dict(enumerated)
         methods: dict[str, Any] = {}
         for name, member in vars(cls).items():
-            special = name[0] == name[-1] == "_"
+            special = _is_special(name, of_enum=bool(enumerated))
             if name in enumerated or _is_generated(name, member):
                 continue
             if isinstance(member, FunctionType | property | staticmethod | classmethod):
@@ -303,7 +305,7 @@ class _Walk:
         if _is_library_class(kind):
             if isinstance(value, Number):
                 return [str(value)]
-            if hasattr(value, "__wrapped__"):
+            if hasattr(value, "__wrapped__") and not isinstance(value, partial):
                 return [value.__wrapped__]
             return [_Members(kind), self._reduced(value)]
         bases = [base for base in kind.__mro__ if _is_library_class(base)]
@@ -388,8 +390,14 @@ def _attributes(value: Any) -> list[tuple[str, Any]]:
     return sorted(held.items())
 
 
-def _public(attributes: Mapping[str, Any]) -> list[tuple[str, Any]]:
-    return [item for item in attributes.items() if not item[0].endswith("_")]
+def _is_special(name: str, of_enum: bool = False) -> bool:
+    """Whether a name is Python's own, as `__doc__` is, or `_value_` in an enum."""
+    mark = "_" if of_enum else "__"
+    return name.startswith(mark) and name.endswith(mark)
+
+
+def _ordinary(attributes: Mapping[str, Any], of_enum: bool = False) -> list[tuple[str, Any]]:
+    return [item for item in attributes.items() if not _is_special(item[0], of_enum)]
 
 
 def _sort_key(item: Any) -> str:

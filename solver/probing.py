@@ -1,6 +1,7 @@
 """Look-ups of many positions at once, in compiled code."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -20,7 +21,8 @@ from strongsolve.kit.errors import (
 )
 from strongsolve.kit.game import HASH_LIMIT, Position, example_position, identity
 from strongsolve.solver import machine_limits, preflight
-from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.compiler.program import CompileError, Program
+from strongsolve.solver.confirming import confirmed
 from strongsolve.solver.finding import Finder
 from strongsolve.solver.kernels import keys
 from strongsolve.solver.kernels.machine import Array
@@ -60,6 +62,18 @@ class Prober:
         margins = points / 10**decimals if decimals else points
         nowhere = np.full(len(rows), records.NO_REMOTENESS)
         return Answers(records.values_of_margins(points), nowhere, margins)
+
+    def unconfirmed(self, positions: list[Position]) -> list[Position]:
+        """Of some stored positions, those that kernels cannot show to follow from their moves."""
+        game, rows = self._game, np.array(positions, np.int64).reshape(len(positions), -1)
+        found, leads = np.empty(len(rows), np.int64), np.zeros(len(rows), np.int64)
+        with Pool(machine_limits.default_threads()) as pool, suppress(GameFailure, CompileError):
+            self._fill_keys(pool, rows, found, leads, hashes=False, vetted=True)
+            if self._program:
+                table = bare_table(game, pool.stop)
+                sure = confirmed(found, game.scoring, table, self._program, self._finder, pool)
+                return [positions[place] for place in np.flatnonzero(~sure)]
+        return positions
 
     def _rows(self, given: Iterable[Any], hashes: bool) -> tuple[Array, bool, bool]:
         """The positions as rows; whether they are hashes; whether they are known to be legal."""

@@ -27,7 +27,7 @@ from strongsolve.games import LoadedGame, game_names, load
 from strongsolve.games._catalogue import is_file_name, is_spec
 from strongsolve.games._files import blaming_the_game
 from strongsolve.games._spec import split_spec
-from strongsolve.kit.errors import DatabaseError, quoted, suggest
+from strongsolve.kit.errors import DatabaseError, PositionError, quoted, suggest
 from strongsolve.kit.game import Game, Position, Value
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ __all__ = ["Answer", "Answers", "Database", "MoveAnswer", "Stats", "open_databas
 
 DEFAULT_CHECKPOINT = 300.0
 
+_WORTH_CONFIRMING_COMPILED = 2000  # positions
 _Progress = Callable[[str, float | None], None]
 
 
@@ -225,12 +226,30 @@ class Database:
 
         return verify(self._reader, self._loaded, sample, threads, memory, progress)
 
-    def _confirmed(self, position: str | None, after: str = "") -> Answer:
+    def _confirmed(self, position: str | None) -> Answer:
         """`probe`, but it refuses an answer that the position's own moves contradict."""
         with blaming_the_game():
-            found = self._lookup.position(position, after.split())
+            found = self._lookup.position(position)
             self._lookup.confirm(found)
             return self._lookup.answer(found)
+
+    def _confirmed_many(self, texts: Sequence[str], after: str) -> list[Answer | PositionError]:
+        """`_confirmed` for a list, with the error in place of a position that has no value."""
+        lookup, positions, answers = self._lookup, [], list[Answer | PositionError]()
+        with blaming_the_game():
+            for text in texts:
+                try:
+                    if not text:
+                        raise PositionError("this row has no position")
+                    answers.append(lookup.answer(found := lookup.position(text, after.split())))
+                    positions.append(found)
+                except PositionError as error:
+                    answers.append(error)
+            if len(positions) >= _WORTH_CONFIRMING_COMPILED:
+                positions = self._prober.unconfirmed(positions)
+            for position in positions:
+                lookup.confirm(position)
+        return answers
 
     def _working(
         self, threads: int | None, memory: str | int | None, progress: _Progress | None

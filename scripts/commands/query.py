@@ -8,6 +8,7 @@ Examples:
 
 import argparse
 import sys
+from itertools import chain
 
 from strongsolve.api import Database
 from strongsolve.games._files import blaming_the_game
@@ -17,6 +18,8 @@ from strongsolve.kit.lists import read_positions
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, query_object, to_json, worth_text
 from strongsolve.scripts.summaries import mover_text
+
+_BATCH = 50_000  # lines that are checked together, before any of them is printed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -64,17 +67,15 @@ def _query_file(database: Database, args: argparse.Namespace) -> int:
     positions, failures = read_positions(args.file), 0
     if not positions:
         raise StrongsolveError(f"{args.file} holds no positions")
-    for position in positions:
-        try:
-            if not position:
-                raise PositionError("this row has no position")
-            answer = database._confirmed(position, args.after)
-            line = {"line": database.line(answer.position)} if args.line else {}
-        except PositionError as error:
+    batches = (positions[first : first + _BATCH] for first in range(0, len(positions), _BATCH))
+    answers = chain.from_iterable(database._confirmed_many(batch, args.after) for batch in batches)
+    for position, answer in zip(positions, answers, strict=True):
+        if isinstance(answer, PositionError):
             failures += 1
-            failure = {"position": position, "error": str(error)}
-            print(to_json(failure) if args.json else f"{position}\terror: {error}")
+            failure = {"position": position, "error": str(answer)}
+            print(to_json(failure) if args.json else f"{position}\terror: {answer}")
             continue
+        line = {"line": database.line(answer.position)} if args.line else {}
         if args.json:
             print(to_json(query_object(answer) | line))
         else:

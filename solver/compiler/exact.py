@@ -53,9 +53,7 @@ class ExactLower(BoundedLower):
 
     def lower_expr(self, kind: Any, expression: Any) -> Any:
         operation, operands = flags.operation_in(expression, self.fndesc) or (None, [])
-        if operation is operator.invert and isinstance(
-            self.typeof(operands[0].name), types.Boolean
-        ):
+        if operation is operator.invert and self._is_bool(operands[0]):
             if self._result_kinds(expression, operation) != {NUMPY_BOOL}:
                 self._refuse(TRUE, "`~` of a bool is -1 or -2, which is true; use `not`")
         elif operation not in (None, flags.COPY) and kind == types.float64:
@@ -82,12 +80,15 @@ class ExactLower(BoundedLower):
         else:
             result = getattr(self._arithmetic, operation.__name__)(*numbers)
         kinds = self._result_kinds(value, operation)
-        if NUMPY_BOOL in kinds and any(self.typeof(one.name) == types.boolean for one in operands):
+        if NUMPY_BOOL in kinds and any(map(self._is_bool, operands)):
             # Adding them is `or`, and subtracting is an error.
             undefined = operation in (operator.sub, operator.neg)
             outside = TRUE if undefined else self._arithmetic.outside(result, 0, 1)
             self._refuse(outside, "NumPy's bools do not count as numbers; put int() round them")
         return self._as_numpy(result, numbers, kinds)
+
+    def _is_bool(self, variable: Any) -> bool:
+        return isinstance(self.typeof(variable.name), types.Boolean)
 
     def _result_kinds(self, expression: Any, operation: Any) -> set[str]:
         kinds = promoted(self._function.origins.operands(expression.loc, operation))

@@ -11,6 +11,7 @@ To Numba, `TABLE[i] + 1` is an int64. In Python it is a `uint8` if the table is 
 The sets only grow, until nothing changes. A set that is too large costs speed, never a result.
 """
 
+import heapq
 import operator
 from bisect import bisect_right
 from collections import defaultdict
@@ -218,9 +219,9 @@ class _Flow:
         result = given | {"int", BOX} | self._kinds[_STORED]
         if isinstance(callee, str):
             result.add(callee)
-            if callee == BOX:
-                self._grow(_STORED, given)
-        if getattr(callee, "__module__", "").startswith("numpy"):
+        if callee in (BOX, heapq.heappush):
+            self._grow(_STORED, given)
+        if str(getattr(callee, "__module__", "")).startswith("numpy"):
             classes = (kind for kind in given if isinstance(kind, type))
             result |= {"i8", *(_kind_of(np.dtype(cls)) for cls in classes)}
             if "bool" in given or callee in (np.all, np.any, np.array_equal):

@@ -48,6 +48,12 @@ SEEN = {
     "a default factory": ("D = collections.defaultdict(lambda n=N: n)", "D.default_factory()"),
     "an array": ("A = array.array('b', [N])", "A[0]"),
     "a partial": ("most = functools.partial(max, N)", "most(0)"),
+    "a named partial": ("most = functools.wraps(max)(functools.partial(max, N))", "most(0)"),
+    "a private name": ("__most = N", "__most"),
+    "enums that name each other": (
+        "class E(enum.Enum):\n    A = 1\n    B = 2\nE.A.to_, E.B.to_ = E.B, (E.A, N)",
+        "E.A.to_.to_[1]",
+    ),
     "a cache": ("@functools.cache\ndef most(): return N", "most()"),
     "a choice of function": ("most = [lambda: 2, lambda: 3][N - 2]", "most()"),
     "a function's attribute": ("def f(): pass\nf.most = N", "f.most"),

@@ -118,6 +118,31 @@ def test_answer_that_contradicts_its_moves_is_refused(change, solved, run, monke
     assert run("query", "db.h5").status == 0
 
 
+@pytest.mark.parametrize(
+    ("spec", "compiled"),
+    [
+        ("tictactoe", False),
+        ("chips:values=3,1,4,1,5,9,2,6", False),
+        ("hanoi:discs=3", False),
+        pytest.param("tictactoe", True, marks=pytest.mark.heavy),
+    ],
+)
+def test_long_list_is_confirmed_by_kernels(spec, compiled, solved, run, monkeypatch):
+    monkeypatch.setenv("STRONGSOLVE_COMPILE", str(int(compiled)))
+    monkeypatch.setattr("strongsolve.api._WORTH_CONFIRMING_COMPILED", 1)
+    monkeypatch.setattr("strongsolve.solver.probing._WORTH_COMPILING", 1)
+    monkeypatch.setattr("strongsolve.solver.confirming._MOST_MOVES", 20)
+    shutil.copy(solved(spec, compiled=False), "db.h5")
+    with strongsolve.open_database("db.h5") as database:
+        texts = [answer.position for answer in database.find()]
+        assert database._prober.unconfirmed([*map(database.game.parse, texts)]) == []
+    Path("list.txt").write_text("\n".join(texts))
+    assert run("query", "db.h5", "--file", "list.txt").out.count("\n") == len(texts)
+    tamper("db.h5", spec, texts[5], lambda record: record + 8)
+    result = run("query", "db.h5", "--file", "list.txt")
+    assert (result.status, result.out, "strongsolve verify" in result.err) == (2, "", True)
+
+
 def test_header_of_another_start_is_not_taken_on_trust(plain, tmp_path):
     game = game_of(Graph([[1], [0, 2], L]), slots="legal")
     strongsolve.solve(game, tmp_path / "db.h5").close()
