@@ -159,6 +159,7 @@ class _Walk:
             (np.ndarray | np.generic, self._array),
             (Enum, lambda member: (type(member), member.value, _ordinary(vars(member), True))),
             (types.MethodType, lambda method: (method.__func__, method.__self__)),
+            (partial, lambda call: (call.func, call.args, call.keywords, _ordinary(vars(call)))),
             (property, lambda member: (member.fget, member.fset)),
             (staticmethod | classmethod, self._method),
             (cached_property, lambda member: [member.func]),
@@ -305,7 +306,7 @@ class _Walk:
         if _is_library_class(kind):
             if isinstance(value, Number):
                 return [str(value)]
-            if hasattr(value, "__wrapped__") and not isinstance(value, partial):
+            if hasattr(value, "__wrapped__"):
                 return [value.__wrapped__]
             return [_Members(kind), self._reduced(value)]
         bases = [base for base in kind.__mro__ if _is_library_class(base)]
