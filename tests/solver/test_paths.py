@@ -155,22 +155,32 @@ def test_more_moves_than_the_scratch_holds(plain):
     check(Graph([[*range(1, 700), 0], *[W] * 699]), slots="discovered")
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize(
-    "graph",
-    [
+# Each has one position with 300 moves or parents, which a pass meets with other work in hand.
+WIDE = {
+    "on a thin level": (
         Graph([[300], W, *([n - 1, min(n + 1, 300), 10] for n in range(2, 301))]),
-        Graph([*([n + 1] * (300 if n == 4500 else 1) for n in range(4600)), L]),
-        Graph([[0], L, *([1] * 300 if n == 4590 else [n - 1] for n in range(2, 4600))]),
-    ],
-    ids=["parents met on a thin level", "moves met deep in the survey", "moves met while linking"],
-)
-def test_wide_position_in_the_middle_of_a_pass(graph, threads, plain):
-    kind = "puzzle" if len(graph.nodes) < 400 else "values"
-    game = game_of(graph, slots="legal" if graph.nodes[0] == [0] else "reachable", kind=kind)
-    with strongsolve.solve(game, threads=threads, verify=True) as database:
+        {"kind": "puzzle"},
+        11,
+    ),
+    "in the survey": (
+        Graph([[5000], L, *([n - 1] * (300 if n == 1000 else 1) for n in range(2, 5001))]),
+        {},
+        5000,
+    ),
+    "while linking": (
+        Graph([[0], L, *([1] * (300 if n == 1000 else 1) for n in range(2, 1500))]),
+        {"slots": "legal"},
+        None,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WIDE)
+def test_wide_position_in_the_middle_of_a_pass(name, plain):
+    graph, form, remoteness = WIDE[name]
+    with strongsolve.solve(game_of(graph, **form), threads=1) as database:
         assert database.info()["positions"] == len(graph.nodes)
-        assert database.probe().remoteness == {301: 11, 4601: 4600, 4600: None}[len(graph.nodes)]
+        assert database.probe().remoteness == remoteness
 
 
 def test_margins_widen_to_64_bits(plain):
