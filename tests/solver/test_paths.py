@@ -167,11 +167,6 @@ WIDE = {
         {},
         5000,
     ),
-    "while linking": (
-        Graph([[0], L, *([1] * (300 if n == 1000 else 1) for n in range(2, 1500))]),
-        {"slots": "legal"},
-        None,
-    ),
 }
 
 
@@ -181,6 +176,20 @@ def test_wide_position_in_the_middle_of_a_pass(name, plain):
     with strongsolve.solve(game_of(graph, **form), threads=1) as database:
         assert database.info()["positions"] == len(graph.nodes)
         assert database.probe().remoteness == remoteness
+
+
+def test_wide_position_met_while_linking_adds_no_parent(plain):
+    """Parents that were counted twice would leave edges from slot 0, which only ever passes."""
+    game = Game(
+        start=0,
+        moves=lambda n: range(300 if n == 90 else 1),
+        do_move=lambda n, move: n and (n - 1 if n % 2 else 1),
+        primitive=lambda n: L if n == 1 else Value.UNDECIDED,
+        size=100,
+        legal=lambda n: True,
+    )
+    with strongsolve.solve(game, threads=1) as database:
+        naive.assert_agrees(database, range(100))
 
 
 def test_margins_widen_to_64_bits(plain):
