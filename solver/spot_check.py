@@ -46,7 +46,7 @@ def spot_check(session: Session, store: Store, part: Part, seconds_solving: floa
     def check(thread: int) -> tuple[int, int, float]:
         wrong = np.zeros((1, 3), np.int64)
         pool.compute(kernel, table, 0, 0, wrong)  # compiling is not proving
-        records, done, began = 0, 0, time.monotonic()
+        records, done, began, cpu_before = 0, 0, time.monotonic(), time.thread_time()
         for turn in range(thread, blocks, pool.threads):
             first = part.first + (origin + turn * stride) % blocks * size
             checked, errors = pool.compute(
@@ -57,10 +57,12 @@ def spot_check(session: Session, store: Store, part: Part, seconds_solving: floa
             records, done = records + checked, done + 1
             if time.monotonic() - began > allowed or table.stop[0]:
                 break
-        return records, done, time.monotonic() - began
+        # On so short a sample, the clock would count every wait for a core or for the GIL.
+        return records, done, time.thread_time() - cpu_before
 
     records, done, seconds = zip(*pool.run(check, range(pool.threads)), strict=True)
-    return SpotCheck(sum(records), max(seconds) * blocks / sum(done))
+    at_once = min(pool.threads, blocks) if compiled else 1
+    return SpotCheck(sum(records), sum(seconds) * blocks / sum(done) / at_once)
 
 
 def _shuffle(blocks: int) -> tuple[int, int]:
