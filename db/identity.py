@@ -51,9 +51,11 @@ def default_path(loaded: LoadedGame, start: str | None = None) -> Path:
 
 def match(reader: Reader, loaded: LoadedGame) -> Match:
     header, game = reader.header, loaded.game
-    if loaded.built_in or not header.fingerprint:
+    if loaded.built_in != (not header.fingerprint):
+        return Match.NO
+    if loaded.built_in:
         same = (header.game, header.rules_version) == (loaded.spec, game.version)
-        return Match.YES if same and loaded.built_in and not header.fingerprint else Match.NO
+        return Match.YES if same else Match.NO
     by_file = bool(loaded.sources) and is_file_name(split_spec(header.game)[0])
     if by_file and not _has_parameters(header, loaded):
         return Match.NO
@@ -106,10 +108,10 @@ def find_game(
         return None
     candidates = [*filter(None, (_with_parameters(source, header.game) for source in named))]
     matches = [(match(reader, loaded), loaded) for loaded in candidates]
-    for wanted in (Match.YES, Match.UNSURE):
-        for found, loaded in matches:
-            if found is wanted and (found is Match.YES or proves(loaded)):
-                return loaded
+    sure = (loaded for found, loaded in matches if found is Match.YES)
+    proved = (loaded for found, loaded in matches if found is Match.UNSURE and proves(loaded))
+    if chosen := next(sure, None) or next(proved, None):
+        return chosen
     if candidates and not any(is_namesake(header, loaded) for loaded in candidates):
         asked = " or ".join(quoted(loaded.spec) for loaded in candidates)
         raise DatabaseError(

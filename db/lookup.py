@@ -59,10 +59,8 @@ class Lookup:
             )
         for word in after:
             self.record(position)
-            parent, position = (
-                position,
-                game.do_move(position, text.parse_move(game, position, word)),
-            )
+            parent = position
+            position = game.do_move(parent, text.parse_move(game, parent, word))
             if not self.reader.record(canonical_hash(game, position)):
                 raise self._contradiction(parent)
         return position

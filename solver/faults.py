@@ -122,13 +122,15 @@ def _diagnose(session: Session, failure: GameFailure) -> GameError | Miscompiled
 
 
 def _is_miscompiled(session: Session, suspects: list[tuple[Position, list[str] | None]]) -> bool:
+    if not session.program.compiled:
+        return False
     job = session.job
     hashes = [int(job.game.hash(position)) for position, _ in suspects]
     try:
         found = first_disagreement(job.game, session.program, job.discovered, session.pool, hashes)
     except GameFailure:
         return True
-    return session.program.compiled and found is not None
+    return found is not None
 
 
 def _broken(session: Session, fault: Fault) -> GameError:

@@ -13,8 +13,6 @@ from strongsolve.solver.session import Session
 from strongsolve.solver.store import Store
 from strongsolve.solver.survey import Survey
 
-STAGE = "checking that play reaches every position"
-
 
 def unreached(session: Session, reader: Reader) -> Iterator[Array]:
     """Their hashes, some at a time. The file must hold every child of its positions."""
@@ -31,6 +29,6 @@ def unreached(session: Session, reader: Reader) -> Iterator[Array]:
             held &= ~store.members.flags(segment.first, segment.last)
             return segment.first + np.flatnonzero(held)
 
-        for part in Survey(session, store, lambda done: session.progress(STAGE, None)).parts():
+        for part in Survey(session, store, lambda done: session.report("surveying", done)).parts():
             yield from session.pool.map(strays, part.segments())
             store.members.release(part.first, part.last)

@@ -205,7 +205,7 @@ class Prover:
 
     def _check_reach(self, program: Program, verdict: Verdict) -> None:
         def progress(stage: str, done: float | None, /) -> None:
-            self._progress(reachability.STAGE, None)
+            self._progress("checking that play reaches every position", None)
 
         session = Session(
             self._job, program, self._pool, self._budget, NoWorkDir(), math.inf, progress

@@ -119,7 +119,7 @@ class _Matcher:
             )
 
     def _fill_keys(self, rows: Array, keys: Array) -> None:
-        kernel, cursor = self._second.program(listing_kernels.find_rows), np.zeros(2, np.int64)
+        kernel, cursor = self._second.program(listing_kernels.find_rows), np.zeros(1, np.int64)
         while cursor[TAKEN] < len(rows):
             try:
                 self._second.pool.call(kernel, self._table, rows, cursor, keys)
