@@ -16,15 +16,15 @@ import numpy as np
 from measure import print_row
 
 from strongsolve.db.records import DRAW, LOSE, WIN
-from strongsolve.games import load
 from strongsolve.kit import popcount
-from strongsolve.solver import preflight
-from strongsolve.solver.backward import solve_part
+from strongsolve.loading.catalogue import load
+from strongsolve.solver.checks import preflight
+from strongsolve.solver.passes.backward import solve_part
 from strongsolve.solver.plan import Budget, Job, Tiers
-from strongsolve.solver.pool import Pool
-from strongsolve.solver.session import Session
-from strongsolve.solver.store import Store
-from strongsolve.solver.workdir import WorkDir
+from strongsolve.solver.run.pool import Pool
+from strongsolve.solver.run.session import Session
+from strongsolve.solver.run.workdir import WorkDir
+from strongsolve.solver.table.store import Store
 
 CELLS = 25
 

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from statistics import mean
 
-from strongsolve.solver.search import Searcher
+from strongsolve.searching import Searcher
 
 SECONDS = 10.0
 # For each set: the share that must be proved, and the greatest mean time.

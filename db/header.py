@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, asdict, dataclass, fields
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -68,6 +69,15 @@ def from_attribute(value: Any) -> Any:
     """An attribute as a plain Python value."""
     value = value.item() if isinstance(value, np.generic) else value
     return value.decode(errors="surrogateescape") if isinstance(value, bytes) else value
+
+
+def segment_digest(records: Any) -> bytes:
+    return hashlib.sha256(records.data).digest() if records.max() else _of_zeros(records.nbytes)
+
+
+@lru_cache(maxsize=16)
+def _of_zeros(size: int) -> bytes:
+    return hashlib.sha256(bytes(size)).digest()
 
 
 def digest_of(hashes: Any, segment_digests: Iterable[bytes]) -> str:

@@ -10,14 +10,13 @@ from pathlib import Path
 from strongsolve.db import records
 from strongsolve.db.header import Header
 from strongsolve.db.reader import Reader
-from strongsolve.games import LoadedGame, load
-from strongsolve.games._catalogue import is_file_name
-from strongsolve.games._first_fingerprint import first_fingerprint
-from strongsolve.games._spec import join_spec, split_spec
-from strongsolve.games._syntax import syntax_of
 from strongsolve.kit.errors import DatabaseError, SpecError, quoted
 from strongsolve.kit.game import Game
 from strongsolve.kit.version import VERSION
+from strongsolve.loading.catalogue import LoadedGame, is_file_name, load
+from strongsolve.loading.first_fingerprint import first_fingerprint
+from strongsolve.loading.spec import join_spec, split_spec
+from strongsolve.loading.syntax import syntax_of
 
 GameSource = str | Path | Game | LoadedGame
 

@@ -1,5 +1,6 @@
 """How slots are cut into segments, and a segment's array into the gzip chunks of the file."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -28,6 +29,13 @@ def segments_of(bounds: Sequence[int], tier: int) -> list[Segment]:
     return [Segment(tier, start, min(start + SEGMENT_SLOTS, last)) for start in starts]
 
 
+def segment_at(bounds: Sequence[int], slot: int) -> Segment:
+    """The segment that holds a slot."""
+    tier = bisect_right(bounds, slot) - 1
+    first = slot - (slot - bounds[tier]) % SEGMENT_SLOTS
+    return Segment(tier, first, min(first + SEGMENT_SLOTS, bounds[tier + 1]))
+
+
 def chunk_length(length: int, item_bytes: int) -> int:
     """Items in a chunk of an array. A short array is one chunk."""
     return min(length, CHUNK_BYTES // item_bytes)
@@ -36,12 +44,13 @@ def chunk_length(length: int, item_bytes: int) -> int:
 def compress(array: NDArray[Any], level: int = GZIP_LEVEL) -> Iterator[tuple[int, bytes]]:
     """The number and the bytes of each chunk that is not all 0, as HDF5's filters make them."""
     step = chunk_length(len(array), array.itemsize)
-    for number, first in enumerate(range(0, len(array), step)):
-        chunk = array[first : first + step]
-        if np.count_nonzero(chunk):
-            chunk = np.pad(chunk, (0, step - len(chunk))) if len(chunk) < step else chunk
-            shuffled = chunk.view(np.uint8).reshape(step, -1).T.tobytes()
-            yield number, zlib_ng.compress(shuffled, level)
+    whole = len(array) // step * step
+    in_use = [*array[:whole].reshape(-1, step).view(np.uint8).max(axis=1), array[whole:].any()]
+    for number in np.flatnonzero(in_use).tolist():
+        chunk = array[number * step : (number + 1) * step]
+        chunk = np.pad(chunk, (0, step - len(chunk))) if len(chunk) < step else chunk
+        shuffled = chunk.view(np.uint8).reshape(step, -1).T.tobytes()
+        yield number, zlib_ng.compress(shuffled, level)
 
 
 def decompress_chunk(data: bytes, length: int, dtype: Any) -> NDArray[Any]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from strongsolve.db import records
 from strongsolve.db.answers import Answer, MoveAnswer, exact_margin
 from strongsolve.db.reader import Reader
-from strongsolve.games._behaviour import canonical_hash, clash, ending, keeps_turn
 from strongsolve.kit import text
+from strongsolve.kit.behaviour import canonical_hash, clash, ending, keeps_turn
 from strongsolve.kit.errors import (
     DatabaseError,
     IllegalPositionError,

@@ -15,9 +15,10 @@ import h5py
 import numpy as np
 from numpy.typing import NDArray
 
+from strongsolve import system
 from strongsolve.db import layout
 from strongsolve.db.header import FORMAT, PRODUCER, Header, from_attribute
-from strongsolve.db.layout import SEGMENT_SLOTS, Segment
+from strongsolve.db.layout import Segment
 from strongsolve.db.records import ABSENT
 from strongsolve.kit.errors import DatabaseError
 
@@ -65,9 +66,8 @@ class Reader:
         slot = self._slot(number) if self.header.discovered else number
         if not 0 <= slot < self.header.slots:
             return ABSENT
-        tier_first = self.bounds[bisect_right(self.bounds, slot) - 1]
-        place = (slot - tier_first) % SEGMENT_SLOTS
-        name = f"records/{slot - place}"
+        first = layout.segment_at(self.bounds, slot).first
+        name, place = f"records/{first}", slot - first
         step = self._array(name).step
         return int(self._chunk(name, place // step)[place % step])
 
@@ -137,7 +137,9 @@ class Reader:
             sizes = [last - first for first, last in pairwise(self.bounds)]
             if self.bounds[0] or min(sizes) < 1 or self.bounds[-1] != self.header.slots:
                 raise ValueError("its tiers do not cover its slots")
-            if sum(-(-size // SEGMENT_SLOTS) for size in sizes) != len(self._file["records"]):
+            if sum(-(-size // layout.SEGMENT_SLOTS) for size in sizes) != len(
+                self._file["records"]
+            ):
                 raise ValueError(f"it claims {self.header.slots:,} slots, which it does not hold")
 
     def _slot(self, number: int) -> int:
@@ -168,7 +170,7 @@ class Reader:
             return layout.decompress_chunk(data, array.step, array.dtype)
 
     def _bytes(self, offset: int, size: int) -> bytes:
-        return os.pread(self._descriptor, min(size, 2 * layout.CHUNK_BYTES), offset)
+        return system.read_at(self._descriptor, offset, min(size, 2 * layout.CHUNK_BYTES))
 
     def _locate(self, name: str) -> _Array:
         with self._lock, self._reading():
@@ -188,7 +190,7 @@ class Reader:
     def _length_due(self, name: str, claimed: int) -> int:
         if name.startswith("records/"):
             first = int(name.removeprefix("records/"))
-            return min(SEGMENT_SLOTS, self.bounds[bisect_right(self.bounds, first)] - first)
+            return layout.segment_at(self.bounds, first).last - first
         self._require_plausible(claimed)
         return self.header.slots if name == "hashes" else claimed
 

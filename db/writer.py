@@ -12,6 +12,7 @@ import h5py
 import numpy as np
 from numpy.typing import NDArray
 
+from strongsolve import system
 from strongsolve.db.header import Header
 from strongsolve.db.layout import COUNT_COLUMNS, GZIP_LEVEL, Segment, chunk_length, compress
 
@@ -97,11 +98,7 @@ def _writing(draft: Path, mode: str) -> Iterator[tuple[Any, Callable[[], None]]]
 def publish(draft: Path, path: Path) -> None:
     """Put a finished draft in place. Readers of an old `path` keep what they opened."""
     draft.replace(path)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    system.sync_folder(path.parent)
 
 
 class _PatientFile(io.FileIO):

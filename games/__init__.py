@@ -1,5 +1,11 @@
-"""One file per built-in game. Modules that start with `_` load specs and users' files."""
+"""One file per built-in game."""
 
-from strongsolve.games._catalogue import LoadedGame as LoadedGame
-from strongsolve.games._catalogue import game_names as game_names
-from strongsolve.games._catalogue import load as load
+from importlib import import_module
+from typing import Any
+
+
+def __getattr__(name: str) -> Any:
+    # Release 0.1.0 had these here.
+    if name in ("LoadedGame", "game_names", "load"):
+        return getattr(import_module("strongsolve.loading.catalogue"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

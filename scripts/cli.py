@@ -13,6 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
+from strongsolve import system
 from strongsolve.kit.errors import StrongsolveError, suggest
 from strongsolve.kit.version import VERSION
 
@@ -37,8 +38,8 @@ def run() -> NoReturn:
     """The installed program's entry point."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as nohup leaves it
-        signal.signal(signal.SIGHUP, _interrupt)
+    if signal.getsignal(system.HANG_UP) != signal.SIG_IGN:  # as nohup leaves it
+        signal.signal(system.HANG_UP, _interrupt)
     warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
     status = main(sys.argv[1:])
     if status == INTERRUPTED:

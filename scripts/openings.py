@@ -4,10 +4,10 @@ import random
 from contextlib import suppress
 
 from strongsolve.api import Answer, Database
-from strongsolve.games._files import blaming_the_game
 from strongsolve.kit.errors import PositionError
 from strongsolve.kit.game import Value
 from strongsolve.kit.text import position_text
+from strongsolve.loading.files import blaming_the_game
 
 _CANDIDATES = 20
 _MOST_TRIES = 20_000

@@ -16,11 +16,11 @@ from strongsolve.api import Database
 from strongsolve.db.cells import printable
 from strongsolve.db.drafts import drafting
 from strongsolve.db.stats import Stats
-from strongsolve.games._catalogue import is_file_name
-from strongsolve.games._spec import split_spec
 from strongsolve.kit.errors import StrongsolveError
 from strongsolve.kit.sizes import size_text
 from strongsolve.kit.version import VERSION
+from strongsolve.loading.catalogue import is_file_name
+from strongsolve.loading.spec import split_spec
 from strongsolve.scripts import stats_tables, tables
 from strongsolve.scripts.counting import convention
 from strongsolve.scripts.output import duration_text, worth_text

@@ -7,7 +7,7 @@ from strongsolve.kit.game import Game, Value
 from strongsolve.scripts.output import worth_text
 
 if TYPE_CHECKING:
-    from strongsolve.solver.search import SearchResult
+    from strongsolve.searching import SearchResult
 
 
 def result_text(result: "SearchResult", game: Game) -> str:

@@ -48,12 +48,17 @@ def verdict_text(verdict: "Verdict") -> str:
 
 def needs_rows(needs: "Needs") -> list[tuple[str, str]]:
     """What a job needs, as rows of a name and a phrase."""
-    if needs.memory is None or needs.disk is None:
+    if not (needs.memory and needs.least_memory and needs.quickest_memory and needs.disk):
         unknown = "unknown until the positions are discovered"
         return [("slots", unknown), ("memory", unknown), ("disk", unknown)]
+    memory = f"{size_text(needs.memory)} per worker or process"
+    if needs.least_memory < 0.9 * needs.memory:
+        memory += f"; {size_text(needs.least_memory)} may do, by paging"
+    if needs.quickest_memory > 1.1 * needs.memory:
+        memory += f"; the quickest solve takes {size_text(needs.quickest_memory)}"
     return [
         ("slots", f"{needs.slots:,}"),
         ("tiers", f"{needs.tiers:,}; the longest chain of tiers is {needs.longest_chain:,}"),
-        ("memory", f"{size_text(needs.memory)} per worker or process, at one byte a record"),
-        ("disk", f"about {size_text(needs.disk)} while solving; compression may do better"),
+        ("memory", memory),
+        ("disk", f"about {size_text(needs.disk)} while solving, and half of that for the file"),
     ]

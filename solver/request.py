@@ -4,13 +4,11 @@ import warnings
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from strongsolve.db import identity
 from strongsolve.db.identity import GameSource, Match
 from strongsolve.db.reader import Reader
-from strongsolve.games import LoadedGame, load
-from strongsolve.games._files import blaming_the_game
 from strongsolve.kit.errors import (
     DatabaseError,
     GameError,
@@ -22,11 +20,15 @@ from strongsolve.kit.errors import (
 from strongsolve.kit.extras import require_extra
 from strongsolve.kit.game import HASH_LIMIT, Position
 from strongsolve.kit.text import parse_position, position_text
-from strongsolve.solver import workdir
-from strongsolve.solver.plan import Budget, Job, require_fit
-
-if TYPE_CHECKING:
-    from strongsolve.solver.session import Progress
+from strongsolve.loading.catalogue import LoadedGame, load
+from strongsolve.loading.files import blaming_the_game
+from strongsolve.solver.plan import require_fit
+from strongsolve.solver.run import workdir
+from strongsolve.solver.run.job import Job
+from strongsolve.solver.run.session import Progress, no_progress
+from strongsolve.solver.solve import Executor, solve
+from strongsolve.solver.table.budget import Budget
+from strongsolve.solver.verify import follows_from, verify
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,13 @@ class Request:
         start = self.job.custom_start
         return None if start is None else position_text(self.job.game, start)
 
+    def executor(self) -> Executor:
+        if self.scheduler is None:
+            return Executor()
+        from strongsolve.solver.cluster import Cluster
+
+        return Cluster(self.scheduler, self.memory)
+
     def default_output(self) -> Path:
         return identity.default_path(self.job.loaded, self.custom_start_text)
 
@@ -107,7 +116,7 @@ class Request:
             f"{output} holds {held}: choose another file, or overwrite it with --force"
         )
 
-    def run(self, output: Path, force: bool, progress: "Progress | None") -> bool:
+    def run(self, output: Path, force: bool, progress: Progress | None) -> bool:
         """Says whether there was anything to solve."""
         if output.exists() and not output.is_file():
             raise DatabaseError(f"{output} is not a file: name the file to write")
@@ -125,9 +134,7 @@ class Request:
             raise DatabaseError(f"cannot write {output}: {error.strerror or error}") from None
         return True
 
-    def _verify_finished(self, output: Path, progress: "Progress | None") -> None:
-        from strongsolve.solver.verify import verify
-
+    def _verify_finished(self, output: Path, progress: Progress | None) -> None:
         with closing(Reader(output)) as reader:
             budget = self.budget
             if not verify(reader, self.job.loaded, None, budget.threads, budget.limit, progress):
@@ -137,23 +144,28 @@ class Request:
                 )
 
     def _solve(
-        self, output: Path, work: workdir.WorkDir, force: bool, progress: "Progress | None"
+        self, output: Path, work: workdir.WorkDir, force: bool, progress: Progress | None
     ) -> None:
         if self.scheduler is None:
             with blaming_the_game():
                 require_fit(self.job, self.budget, work.folder, work.size())
-        from strongsolve.solver.session import no_progress
-        from strongsolve.solver.solve import solve
-
-        solve(self, output, work, force, progress or no_progress)
+        solve(
+            self.job,
+            self.budget,
+            self.executor(),
+            work,
+            output,
+            checkpoint=self.checkpoint,
+            force=force,
+            in_full=self.verify,
+            progress=progress or no_progress,
+        )
 
 
 def proves(
     reader: Reader, loaded: LoadedGame, threads: int | None = None, memory: int | None = None
 ) -> bool:
     """Whether every record follows from a game's rules, where no fingerprint can say."""
-    from strongsolve.solver.verify import follows_from
-
     doubt = identity.doubt(reader.header, loaded)
     warnings.warn(f"{reader.path} is verified before it is used, since {doubt}", stacklevel=2)
     try:

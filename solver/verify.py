@@ -1,37 +1,31 @@
 """Proves a database: its checksums, each record from its children's, and that play reaches it."""
 
-import hashlib
-import math
 import random
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from strongsolve.db import records
 from strongsolve.db.answers import exact_margin
-from strongsolve.db.header import digest_of
+from strongsolve.db.header import digest_of, segment_digest
 from strongsolve.db.layout import Segment
 from strongsolve.db.lookup import Lookup
 from strongsolve.db.reader import Reader
-from strongsolve.games import LoadedGame
-from strongsolve.games._behaviour import canonical_hash
-from strongsolve.games._files import blaming_the_game
-from strongsolve.kit.errors import GameError, MissingPositionError, StrongsolveError
-from strongsolve.kit.game import Value
+from strongsolve.kit.behaviour import canonical_hash
+from strongsolve.kit.errors import MissingPositionError, StrongsolveError
+from strongsolve.kit.game import HASH_LIMIT, Value
 from strongsolve.kit.text import legal_moves, position_text
-from strongsolve.solver import preflight, reachability
-from strongsolve.solver.compiler.program import CompileError, Program
-from strongsolve.solver.kernels import proof
-from strongsolve.solver.kernels.machine import Array
-from strongsolve.solver.loading import LoadedDatabase, job_of
-from strongsolve.solver.plan import Budget, Job
-from strongsolve.solver.pool import GameFailure, Pool
-from strongsolve.solver.session import Progress, Session, no_progress
-from strongsolve.solver.workdir import NoWorkDir
-
-MOST_NAMED = 10
+from strongsolve.loading.catalogue import LoadedGame
+from strongsolve.loading.files import blaming_the_game
+from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.passes import prove_kernels
+from strongsolve.solver.passes.prove import MOST_NAMED, find_unreached, prove_records
+from strongsolve.solver.run.session import Progress
+from strongsolve.solver.workspace import Workspace, working_on
 
 # If plain Python would get through all the records in this time, nothing is compiled.
 PLAIN_PROOF_SECONDS = 0.5
@@ -73,54 +67,44 @@ def verify(
     """A file whose checksums fail raises `DatabaseError`."""
     if sample is not None and sample < 1:
         raise StrongsolveError(f"a sample has at least one position, not {sample}")
-    job, budget = job_of(reader, loaded), Budget.of(threads, memory, reader.header.slots)
-    with Pool(budget.threads) as pool:
-        prover = Prover(reader, job, pool, budget, progress or no_progress)
+    with working_on(reader, loaded, threads, memory, progress) as space:
         if sample is not None and sample < reader.header.unique_positions:
-            return prover.check_sample(sample)
-        try:
-            try:
-                return prover.check_all(lambda: preflight.prepare(job, pool))
-            except (GameFailure, CompileError) as failure:
-                plain = preflight.instead_of_compiled(job, failure)
-                return prover.check_all(lambda: plain)
-        except GameFailure as failure:
-            raise GameError(
-                f"{loaded.spec} fails on the hash {failure.number}, which the file holds: "
-                "either the file is wrong, or `strongsolve check` will find a fault in the game"
-            ) from None
+            return Prover(space).check_sample(sample)
+        space.work = HASH_LIMIT  # `check_all` decides by the clock whether to compile
+        return space.exactly(Prover(space).check_all)
 
 
 def follows_from(
     reader: Reader, loaded: LoadedGame, threads: int | None = None, memory: str | int | None = None
 ) -> bool:
     """Whether a database is the solution of a game. For most other games this says no at once."""
-    job, budget = job_of(reader, loaded), Budget.of(1, memory, 1)
-    with blaming_the_game():
-        if reader.header.start != ("" if job.start is None else position_text(job.game, job.start)):
+    with working_on(reader, loaded, 1, memory, None) as space:
+        start = space.job.start
+        if reader.header.start != ("" if start is None else position_text(space.game, start)):
             return False
-    with Pool(1) as pool:
-        if not Prover(reader, job, pool, budget, no_progress).check_some(_PLAIN_SAMPLE_SECONDS):
+        if not Prover(space).check_some(_PLAIN_SAMPLE_SECONDS):
             return False
     return bool(verify(reader, loaded, None, threads, memory, None))
 
 
 class Prover:
-    def __init__(
-        self, reader: Reader, job: Job, pool: Pool, budget: Budget, progress: Progress
-    ) -> None:
-        self._reader, self._job, self._game = reader, job, job.game
-        self._pool, self._budget, self._progress = pool, budget, progress
+    def __init__(self, space: Workspace) -> None:
+        self._space, self._reader, self._job = space, space.reader, space.job
+        self._game, self._pool, self._progress = space.game, space.pool, space.progress
 
-    def check_all(self, compiled: Callable[[], Program]) -> Verdict:
-        """Everything, by the program that `compiled` gives if that is worth its cost."""
+    def check_all(self) -> Verdict:
+        """Everything, compiled if that is worth its cost."""
         verdict, header = Verdict(), self._reader.header
         self._check_file(verdict)
         began, sample = time.monotonic(), self.check_some(_PLAIN_SAMPLE_SECONDS)
         seconds = (time.monotonic() - began) * header.unique_positions / max(sample.checked, 1)
         seconds += _PLAIN_SECONDS_A_STEP * header.slots / (1 if header.every_legal_slot else 16)
         quick = seconds < PLAIN_PROOF_SECONDS
-        program = Program(self._game, self._job.discovered, compiled=False) if quick else compiled()
+        program = (
+            Program(self._game, self._job.discovered, compiled=False)
+            if quick
+            else self._space.program
+        )
         self._check_start(verdict)
         self._check_records(program, verdict)
         if not verdict.errors:
@@ -156,7 +140,7 @@ class Prover:
 
         def read(segment: Segment) -> tuple[bytes, int]:
             held = reader.records(segment)
-            return hashlib.sha256(held.data).digest(), int(np.count_nonzero(held))
+            return segment_digest(held), int(np.count_nonzero(held))
 
         self._progress("checking checksums", None)
         digests, members = zip(*self._pool.run(read, reader.segments()), strict=True)
@@ -178,42 +162,20 @@ class Prover:
 
     def _check_start(self, verdict: Verdict) -> None:
         if (number := self._start_hash()) is not None and not self._reader.record(number):
-            self._note(verdict, 1, [(number, records.ABSENT, proof.UNKNOWN)])
+            self._note(verdict, 1, [(number, records.ABSENT, prove_kernels.UNKNOWN)])
 
     def _check_records(self, program: Program, verdict: Verdict) -> None:
-        pool, done = self._pool, 0
-        database = LoadedDatabase.of(self._reader, self._job, program, pool, self._budget)
-        store = database.store
-        kernels = [proof.check_records, proof.check_presence][: 1 + self._job.every_legal_slot]
-
-        def check(block: tuple[int, int]) -> list[tuple[int, int, Array]]:
-            tables = [np.zeros((MOST_NAMED, 3), np.int64) for _ in kernels]
-            return [
-                (*pool.compute(program(kernel), store.table, *block, wrong), wrong)
-                for kernel, wrong in zip(kernels, tables, strict=True)
-            ]
-
-        for tier in store.tiers.order:
-            database.open_tier(tier)
-            blocks = pool.blocks(*store.tiers.span(tier))
-            for (first, last), results in zip(blocks, pool.map(check, blocks), strict=True):
-                for checked, errors, wrong in results:
-                    verdict.checked += checked
-                    self._note(verdict, errors, wrong[:errors].tolist())
-                done += last - first
-                self._progress("verifying", done / store.tiers.slots)
+        report = partial(self._progress, "verifying")
+        prove = partial(prove_records, self._job, self._pool, report)
+        verdict.checked, errors, rows = self._space.tables(program).use(prove)
+        self._note(verdict, errors, rows)
 
     def _check_reach(self, program: Program, verdict: Verdict) -> None:
-        def progress(stage: str, done: float | None, /) -> None:
-            self._progress("checking that play reaches every position", None)
-
-        session = Session(
-            self._job, program, self._pool, self._budget, NoWorkDir(), math.inf, progress
-        )
-        for hashes in reachability.unreached(session, self._reader):
-            named = hashes[: MOST_NAMED - len(verdict.wrong)].tolist()
-            rows = [(number, self._reader.record(number), records.ABSENT) for number in named]
-            self._note(verdict, len(hashes), rows)
+        session = self._space.session(program, "checking that play reaches every position")
+        vars(self._space).pop("hashes", None)  # to make room for finding them again
+        count, named = find_unreached(session, self._reader)
+        rows = [(number, self._reader.record(number), records.ABSENT) for number in named]
+        self._note(verdict, count, rows)
 
     def _check_plainly(self, number: int, verdict: Verdict) -> None:
         """Through look-ups, which share neither the solver's compiled rules nor its table."""
@@ -227,7 +189,7 @@ class Prover:
                 children = (game.do_move(position, move) for move in legal_moves(game, position))
                 hashes = [number, *(canonical_hash(game, child) for child in children)]
                 number = next((key for key in hashes if not reader.record(key)), number)
-                stored, due = records.ABSENT, proof.UNKNOWN
+                stored, due = records.ABSENT, prove_kernels.UNKNOWN
         if stored != due:
             self._note(verdict, 1, [(number, stored, due)])
 
@@ -271,7 +233,7 @@ class Prover:
 
 def _record_text(reader: Reader, record: int) -> str:
     header = reader.header
-    if record in (records.ABSENT, proof.UNKNOWN):
+    if record in (records.ABSENT, prove_kernels.UNKNOWN):
         return "nothing" if record == records.ABSENT else "a value"
     if header.kind == "scoring":
         return f"margin {exact_margin(records.margin_of(record), header.decimals)}"

@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from strongsolve.kit import Game, PositionError, StrongsolveError, Tier, Value
     from strongsolve.scripts.report import write_report
     from strongsolve.scripts.tree import draw_tree
-    from strongsolve.solver.search import SearchResult, search
-    from strongsolve.solver.theory import ShortGame, analyse_sum, grundy_values
+    from strongsolve.searching import SearchResult, search
+    from strongsolve.theory import ShortGame, analyse_sum, grundy_values
 
 __all__ = [
     "Answer",
@@ -38,8 +38,8 @@ _HOMES = {
     "kit": ("Game", "PositionError", "StrongsolveError", "Tier", "Value"),
     "scripts.report": ("write_report",),
     "scripts.tree": ("draw_tree",),
-    "solver.search": ("SearchResult", "search"),
-    "solver.theory": ("ShortGame", "analyse_sum", "grundy_values"),
+    "searching": ("SearchResult", "search"),
+    "theory": ("ShortGame", "analyse_sum", "grundy_values"),
 }
 
 

@@ -23,25 +23,23 @@ from strongsolve.db.identity import GameSource
 from strongsolve.db.lookup import Lookup
 from strongsolve.db.reader import Reader
 from strongsolve.db.stats import Stats
-from strongsolve.games import LoadedGame, game_names, load
-from strongsolve.games._catalogue import is_file_name, is_spec
-from strongsolve.games._files import blaming_the_game
-from strongsolve.games._spec import split_spec
 from strongsolve.kit.errors import DatabaseError, PositionError, quoted, suggest
 from strongsolve.kit.game import Game, Position, Value
+from strongsolve.loading.catalogue import LoadedGame, game_names, is_file_name, is_spec, load
+from strongsolve.loading.files import blaming_the_game
+from strongsolve.loading.spec import split_spec
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from strongsolve.solver.analysis.workspace import Workspace
-    from strongsolve.solver.probing import Prober
+    from strongsolve.analysis.probing import Prober
     from strongsolve.solver.verify import Verdict
+    from strongsolve.solver.workspace import Workspace
 
 __all__ = ["Answer", "Answers", "Database", "MoveAnswer", "Stats", "open_database", "solve"]
 
 DEFAULT_CHECKPOINT = 300.0
 
-_WORTH_CONFIRMING_COMPILED = 2000  # positions
 _Progress = Callable[[str, float | None], None]
 
 
@@ -126,7 +124,7 @@ class Database:
         scope = stats.scope_of(reader, scope)
         result, longest = stats.stored_stats(reader, unique), None
         if scope == "reachable" or full:
-            from strongsolve.solver.analysis import census
+            from strongsolve.analysis import census
 
             with self._working(threads, memory, progress) as space:
                 if scope == "reachable":
@@ -162,7 +160,7 @@ class Database:
         `only_move` those where one move keeps the value, and `zugzwang` those where a pass would
         be better. `limit` takes the first few, and `sample` a few at random, by `seed`.
         """
-        from strongsolve.solver.analysis.find import find
+        from strongsolve.analysis.find import find
 
         criteria = Criteria(
             value, remoteness, longest, only_move, zugzwang, unique, limit, sample, seed
@@ -185,7 +183,7 @@ class Database:
         progress: _Progress | None = None,
     ) -> Difference:
         """How values change from this game to a variant, on the positions that both hold."""
-        from strongsolve.solver.analysis.diff import diff
+        from strongsolve.analysis.diff import diff
 
         with (
             other._working(threads, memory, progress) as second,
@@ -207,7 +205,7 @@ class Database:
 
         With `integers`, a position is the game's own integers rather than its text.
         """
-        from strongsolve.solver.analysis.export import export
+        from strongsolve.analysis.export import export
 
         output = output_path(path, (".csv", ".parquet"))
         with self._working(threads, memory, progress) as space:
@@ -245,16 +243,14 @@ class Database:
                     positions.append(found)
                 except PositionError as error:
                     answers.append(error)
-            if len(positions) >= _WORTH_CONFIRMING_COMPILED:
-                positions = self._prober.unconfirmed(positions)
-            for position in positions:
+            for position in self._prober.unconfirmed(positions):
                 lookup.confirm(position)
         return answers
 
     def _working(
         self, threads: int | None, memory: str | int | None, progress: _Progress | None
     ) -> "AbstractContextManager[Workspace]":
-        from strongsolve.solver.analysis.workspace import working_on
+        from strongsolve.solver.workspace import working_on
 
         return working_on(self._reader, self._loaded, threads, memory, progress)
 
@@ -275,7 +271,7 @@ class Database:
 
     @cached_property
     def _prober(self) -> "Prober":
-        from strongsolve.solver.probing import Prober
+        from strongsolve.analysis.probing import Prober
 
         return Prober(self._lookup, self._loaded)
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import h5py
 
 from strongsolve.db.header import Header, digest_of
-from strongsolve.games import load
-from strongsolve.games._behaviour import canonical_hash
+from strongsolve.kit.behaviour import canonical_hash
+from strongsolve.loading.catalogue import load
 
 
 def rewrite_header(path, **changes):

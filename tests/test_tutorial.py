@@ -6,8 +6,8 @@ import naive
 import pytest
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import PositionError
+from strongsolve.loading.catalogue import load
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 STEPS = ["morris", "morris_dense", "morris_symmetries", "morris_tiers", "morris_parents"]

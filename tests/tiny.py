@@ -1,28 +1,40 @@
 """Makes every internal size of the solver tiny, so that its rare paths become the common ones."""
 
-from strongsolve.solver.pool import Pool
+from strongsolve.solver.passes import reach
+from strongsolve.solver.run.pool import Pool
+from strongsolve.solver.table.tiers import Tiers
 
 SIZES = {
-    **{f"{home}.SEGMENT_SLOTS": 40 for home in ("db.layout", "db.reader", "solver.plan")},
-    "solver.pool._FIRST_SCRATCH": 1,
-    "solver.pool._SCRATCH_GROWTH": 2,
-    "solver.pool._SMALLEST_BLOCK": 7,
-    "solver.pool._BLOCKS_PER_THREAD": 2,
-    "solver.discovery._QUEUE": 8,
-    "solver.survey._FOLLOWED": 2,
-    "solver.store.CODES": 6,
-    "solver.store.CODED_RECORDS": 24,
-    "solver.store._STEP": 16,
-    "solver.tier.THIN_MEMBERS": 2,
-    "solver.tier._FOLLOW_QUOTA": 3,
-    "solver.spot_check.FEW_SLOTS": 0,
-    "solver.spot_check._COMPILED_BLOCK": 5,
+    "db.layout.SEGMENT_SLOTS": 40,
+    "solver.run.pool._FIRST_SCRATCH": 1,
+    "solver.run.pool._SCRATCH_GROWTH": 2,
+    "solver.run.pool._SMALLEST_BLOCK": 7,
+    "solver.run.pool._BLOCKS_PER_THREAD": 2,
+    "solver.passes.discovery._QUEUE": 16,
+    "solver.passes.reach.SEEDS": 3,
+    "solver.passes.reach.FOLLOWED": 2,
+    "solver.passes.retrograde.THIN_MEMBERS": 2,
+    "solver.passes.retrograde._FOLLOW_QUOTA": 3,
+    "solver.table.books.CODES": 6,
+    "solver.table.books.CODED_RECORDS": 24,
+    "solver.table.books.WORTH_A_BOOK": 12,
+    "solver.table.compact.SEGMENTS_PER_THREAD": 1,
+    "solver.table.store._STEP": 16,
+    "solver.checks.audit.FEW_SLOTS": 0,
+    "solver.checks.audit._COMPILED_BLOCK": 5,
+    "solver.compiler.program.WORTH_COMPILING": 0,
     "solver.verify.PLAIN_PROOF_SECONDS": 0,
-    "solver.analysis.listing.STEP": 5,
-    "solver.analysis.walk.STEP": 5,
-    "solver.analysis.walk.LEAST_QUEUE": 4,
-    "solver.analysis.workspace.WORTH_COMPILING": 0,
+    "analysis.listing.STEP": 5,
 }
+
+
+def compact(patch):
+    """No dense table fits, and nor do the bitmaps of a flat tier and its children together."""
+    real = reach.bytes_to_reach
+    patch.setattr(Tiers, "dense_bytes", lambda tiers: 1 << 60)
+    patch.setattr(
+        reach, "bytes_to_reach", lambda tiers, in_steps: real(tiers, True) if in_steps else 1 << 60
+    )
 
 
 def shrink(patch):

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from strongsolve.games._files import game_traceback
 from strongsolve.kit.errors import StrongsolveError
+from strongsolve.loading.files import game_traceback
 
 Say = Callable[[str], None]
 

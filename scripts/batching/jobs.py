@@ -12,8 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from strongsolve.api import DEFAULT_CHECKPOINT
-from strongsolve.games._catalogue import is_file_name
-from strongsolve.games._spec import join_spec, split_spec, value_text
 from strongsolve.kit.errors import (
     GameError,
     PositionError,
@@ -25,9 +23,12 @@ from strongsolve.kit.errors import (
 )
 from strongsolve.kit.lists import read_text
 from strongsolve.kit.sizes import parse_size
+from strongsolve.loading.catalogue import is_file_name
+from strongsolve.loading.spec import join_spec, split_spec, value_text
 from strongsolve.scripts.batching.child import Child, Say
-from strongsolve.solver.plan import MOST_THREADS, Needs, needs_of, require_fit
+from strongsolve.solver.plan import Needs, needs_of, require_fit
 from strongsolve.solver.request import Request
+from strongsolve.solver.table.budget import MOST_THREADS
 
 MOST_JOBS = 10_000
 _SETTINGS = ("output", "memory", "threads", "verify", "timeout", "checkpoint")

@@ -21,9 +21,9 @@ from strongsolve.scripts.batching.summary import Outcome
 from strongsolve.scripts.output import worth_object
 from strongsolve.scripts.progress import ProgressLog
 from strongsolve.scripts.summaries import verdict_text
-from strongsolve.solver.held_signals import HeldSignals
 from strongsolve.solver.request import Request
-from strongsolve.solver.workdir import locked
+from strongsolve.solver.run.held_signals import HeldSignals
+from strongsolve.solver.run.workdir import locked
 
 _INTERRUPTED = "interrupted"
 
@@ -32,7 +32,7 @@ def run_batch(batch: Batch, scheduler: str | None, force: bool) -> list[Outcome]
     """On a cluster, as many jobs run at once as there are workers."""
     at_once = 1
     if scheduler:
-        from strongsolve.solver.cluster.client import connected
+        from strongsolve.solver.run.dask_client import connected
 
         with connected(scheduler) as client:
             at_once = max(len(client.nthreads()), 1)
@@ -182,9 +182,11 @@ def _verify(database: Database, request: Request, say: Say) -> None:
     """A file that fails is put aside, so that nobody takes it for a result."""
     try:
         if request.scheduler:
-            from strongsolve.solver.cluster.client import verify_on_cluster
+            from strongsolve.solver.cluster import Cluster
 
-            verdict = verify_on_cluster(request, database.path)
+            verdict = Cluster(request.scheduler, request.memory).verify(
+                request.job.loaded, database.path
+            )
         else:
             threads, memory = request.budget.threads, request.budget.limit
             verdict = database.verify(

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from strongsolve.db.answers import Answer, Margin
-from strongsolve.games._spec import split_spec
 from strongsolve.kit.game import Value
 from strongsolve.kit.sizes import size_text
+from strongsolve.loading.spec import split_spec
 from strongsolve.scripts import tables
 from strongsolve.scripts.batching.jobs import PlannedJob
 from strongsolve.scripts.output import aligned, duration_text, worth_text

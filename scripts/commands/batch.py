@@ -15,6 +15,7 @@ from contextlib import chdir
 from dataclasses import asdict
 from pathlib import Path
 
+from strongsolve import system
 from strongsolve.kit.extras import require_extra
 from strongsolve.kit.sizes import size_text
 from strongsolve.scripts import options
@@ -36,11 +37,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     # A closed terminal must not end the night's work. The jobs' processes inherit this.
-    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    before = signal.signal(system.HANG_UP, signal.SIG_IGN)
     try:
         return _run(args)
     finally:
-        signal.signal(signal.SIGHUP, before)
+        signal.signal(system.HANG_UP, before)
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -20,8 +20,8 @@ from strongsolve.db.drafts import output_path
 from strongsolve.kit.lists import read_text
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, to_json
-from strongsolve.solver.theory.analysis import MOST_MOVES, SumAnalysis, WinningMove, analyse_sum
-from strongsolve.solver.theory.limits import limited
+from strongsolve.theory.analysis import MOST_MOVES, SumAnalysis, WinningMove, analyse_sum
+from strongsolve.theory.limits import limited
 
 _WINNERS = {
     "L": "Left wins, whoever starts",

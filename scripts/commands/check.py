@@ -8,10 +8,10 @@ import argparse
 import sys
 from dataclasses import asdict
 
-from strongsolve.games import load
+from strongsolve.loading.catalogue import load
 from strongsolve.scripts import options
 from strongsolve.scripts.output import to_json
-from strongsolve.solver.preflight import check
+from strongsolve.solver.checks.preflight import check
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

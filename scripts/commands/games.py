@@ -7,10 +7,10 @@ Example:
 import argparse
 from typing import Any
 
-from strongsolve.games import LoadedGame, game_names, load
-from strongsolve.games._files import blaming_the_game
-from strongsolve.games._spec import value_text
 from strongsolve.kit import text
+from strongsolve.loading.catalogue import LoadedGame, game_names, load
+from strongsolve.loading.files import blaming_the_game
+from strongsolve.loading.spec import value_text
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, to_json
 

@@ -18,7 +18,7 @@ from strongsolve.kit.errors import StrongsolveError
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, to_json
 from strongsolve.scripts.tables import Cell, Code, Row, Table, write_tables
-from strongsolve.solver.theory.grundy import GrundyValues, grundy_values
+from strongsolve.theory.grundy import GrundyValues, grundy_values
 
 _SHOWN, _ROW = 1000, 20
 _MOST_SET_ROWS = 100_000

@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING, Any
 from strongsolve.kit.extras import require_extra
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, to_json
-from strongsolve.solver.theory.payoffs import Payoffs, read_payoffs
+from strongsolve.theory.payoffs import Payoffs, read_payoffs
 
 if TYPE_CHECKING:
-    from strongsolve.solver.theory.matrix import Solution
+    from strongsolve.theory.matrix import Solution
 
 _PLAYERS = ("row", "column")
 
@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     require_extra("matrix", "nashpy", "scipy")
     table = read_payoffs(args.file)
-    from strongsolve.solver.theory.matrix import solve_table
+    from strongsolve.theory.matrix import solve_table
 
     solution = solve_table(table)
     print(to_json(_object(table, solution)) if args.json else _text(table, solution))

@@ -10,7 +10,7 @@ import random
 import sys
 from contextlib import ExitStack, suppress
 
-from strongsolve.games._files import blaming_the_game
+from strongsolve.loading.files import blaming_the_game
 from strongsolve.scripts import options
 from strongsolve.scripts.play.advisers import find_adviser
 from strongsolve.scripts.play.match import Match

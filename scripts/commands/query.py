@@ -11,10 +11,10 @@ import sys
 from itertools import chain
 
 from strongsolve.api import Database
-from strongsolve.games._files import blaming_the_game
 from strongsolve.kit import text
 from strongsolve.kit.errors import PositionError, StrongsolveError
 from strongsolve.kit.lists import read_positions
+from strongsolve.loading.files import blaming_the_game
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, query_object, to_json, worth_text
 from strongsolve.scripts.summaries import mover_text

@@ -6,22 +6,21 @@ Examples:
 """
 
 import argparse
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from strongsolve.games import load
+from strongsolve.loading.catalogue import load
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, duration_text, query_object, to_json
 from strongsolve.scripts.progress import showing_progress
 from strongsolve.scripts.searching import result_text
-
-if TYPE_CHECKING:
-    from strongsolve.solver.search import SearchResult
+from strongsolve.searching.result import SearchResult
+from strongsolve.searching.searcher import DEFAULT_SECONDS, search
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("spec", metavar="SPEC", help="such as connect4:width=7,height=6")
     parser.add_argument("position", nargs="?", metavar="POSITION", help="default: the start")
-    options.add_seconds(parser, 10, "the search")
+    options.add_seconds(parser, DEFAULT_SECONDS, "the search")
     parser.add_argument("--database", metavar="FILE", help="solved endings of the same game")
     parser.add_argument(
         "--memory", metavar="SIZE", help="the peak, such as 4G; default: up to about 1G"
@@ -31,8 +30,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     loaded = load(args.spec)
-    from strongsolve.solver.search import search
-
     with showing_progress() as progress:
         result = search(
             loaded,
@@ -55,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
     print(aligned(rows))
 
 
-def _result_object(result: "SearchResult") -> dict[str, Any]:
+def _result_object(result: SearchResult) -> dict[str, Any]:
     names = ("move", "exact", "value_proved", "depth", "score", "nodes")
     fields = {name: getattr(result, name) for name in names}
     return query_object(result) | fields | {"seconds": round(result.seconds, 3)}

@@ -11,8 +11,8 @@ from matplotlib.patches import Circle, Rectangle
 from strongsolve.api import Database
 from strongsolve.db.answers import Answer, MoveAnswer
 from strongsolve.db.cells import printable
-from strongsolve.games._files import blaming_the_game
 from strongsolve.kit import text
+from strongsolve.loading.files import blaming_the_game
 from strongsolve.scripts.pictures import style
 from strongsolve.scripts.pictures.style import COLUMN_INCHES, INK, LOOKS, painted, short_worth
 

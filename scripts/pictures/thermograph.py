@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from strongsolve.db.drafts import drafting
 from strongsolve.kit.errors import StrongsolveError
 from strongsolve.scripts.pictures import style
-from strongsolve.solver.theory import ShortGame
+from strongsolve.theory import ShortGame
 
 _LARGEST = 1 << 40  # in steps of the finest fraction; beyond it floats would blur the corners
 _MOST_TICKS = 9

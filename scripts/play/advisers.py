@@ -7,11 +7,10 @@ from typing import Protocol
 
 from strongsolve.api import Answer, Database, open_database, solve
 from strongsolve.db.identity import default_path
-from strongsolve.games import LoadedGame, load
-from strongsolve.games._catalogue import is_spec
 from strongsolve.kit import text
 from strongsolve.kit.errors import ResourceError
 from strongsolve.kit.game import Game, Position
+from strongsolve.loading.catalogue import LoadedGame, is_spec, load
 from strongsolve.scripts.openings import opening
 from strongsolve.scripts.output import aligned, worth_text
 from strongsolve.scripts.progress import showing_progress
@@ -67,7 +66,7 @@ class Searching:
     """Advice from a search of some seconds."""
 
     def __init__(self, loaded: LoadedGame, seconds: float) -> None:
-        from strongsolve.solver.search import Searcher
+        from strongsolve.searching import Searcher
 
         self.game, self._searcher, self._seconds = loaded.game, Searcher(loaded), seconds
 

@@ -7,8 +7,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from strongsolve.db.answers import exact_margin
-from strongsolve.games._behaviour import keeps_turn
 from strongsolve.kit import text
+from strongsolve.kit.behaviour import keeps_turn
 from strongsolve.kit.errors import PositionError
 from strongsolve.kit.game import Move, Position, Value
 from strongsolve.scripts.play.advisers import Adviser

@@ -16,10 +16,8 @@ from starlette.types import ASGIApp
 
 from strongsolve.api import Database
 from strongsolve.db.answers import exact_margin
-from strongsolve.games._behaviour import keeps_turn
-from strongsolve.games._files import blaming_the_game
-from strongsolve.games._spec import value_text
 from strongsolve.kit import text
+from strongsolve.kit.behaviour import keeps_turn
 from strongsolve.kit.errors import (
     MissingPositionError,
     PositionError,
@@ -27,6 +25,8 @@ from strongsolve.kit.errors import (
     quoted,
     suggest,
 )
+from strongsolve.loading.files import blaming_the_game
+from strongsolve.loading.spec import value_text
 from strongsolve.scripts.openings import opening
 from strongsolve.scripts.output import query_object, to_json
 from strongsolve.scripts.stats_tables import json_pieces

@@ -9,13 +9,22 @@ code that reads one over a megabyte. A large table is linked by name instead.
 
 from typing import Any
 
-import numba
 import numpy as np
-from llvmlite import binding, ir
-from numba.core import cgutils, types
-from numba.core.imputils import lower_constant
-from numba.extending import NativeValue, models, register_model, typeof_impl, unbox
 from numpy.typing import NDArray
+
+from strongsolve.solver.compiler.adapter import (
+    NativeValue,
+    binding,
+    cgutils,
+    llvm,
+    lower_constant,
+    models,
+    numba,
+    register_model,
+    typeof_impl,
+    types,
+    unbox,
+)
 
 # Smaller tables stay in the code, where LLVM can fold their entries into instructions.
 _MOST_EMBEDDED_BYTES = 4096
@@ -27,7 +36,7 @@ _linked: dict[str, "_LinkedTable"] = {}
 def argument_type(value: Any) -> Any:
     """The Numba type under which a kernel takes `value`."""
     if isinstance(value, np.ndarray):
-        return _Uncounted(numba.from_dtype(value.dtype), value.ndim)
+        return Uncounted(numba.from_dtype(value.dtype), value.ndim)
     if isinstance(value, tuple):
         return types.BaseTuple.from_types([argument_type(item) for item in value], type(value))
     return types.boolean if isinstance(value, bool | np.bool_) else types.int64
@@ -44,12 +53,12 @@ def constant_table(table: NDArray[Any], symbol: str) -> NDArray[Any]:
     return _linked[symbol]
 
 
-class _Uncounted(types.Array):  # type: ignore[misc]
+class Uncounted(types.Array):  # type: ignore[misc]
     def __init__(self, dtype: Any, ndim: int) -> None:
         super().__init__(dtype, ndim, "C", name=f"uncounted({dtype}, {ndim}d)")
 
 
-@register_model(_Uncounted)
+@register_model(Uncounted)
 class _UncountedModel(models.ArrayModel):  # type: ignore[misc]
     def traverse(self, builder: Any) -> list[Any]:
         return []
@@ -89,7 +98,7 @@ class _Linked(types.Array):  # type: ignore[misc]
 def _lower_linked(context: Any, builder: Any, array_type: Any, table: _LinkedTable) -> Any:
     data = builder.module.globals.get(table.symbol)
     if data is None:
-        data = ir.GlobalVariable(builder.module, ir.ArrayType(ir.IntType(8), 0), table.symbol)
+        data = llvm.GlobalVariable(builder.module, llvm.ArrayType(llvm.IntType(8), 0), table.symbol)
         data.global_constant = True
     array = context.make_array(array_type)(context, builder)
     context.populate_array(
@@ -103,7 +112,7 @@ def _lower_linked(context: Any, builder: Any, array_type: Any, table: _LinkedTab
     return array._getvalue()
 
 
-unbox(_Uncounted)(_unbox_uncounted)
+unbox(Uncounted)(_unbox_uncounted)
 register_model(_Linked)(models.ArrayModel)
 lower_constant(_Linked)(_lower_linked)
 typeof_impl.register(_LinkedTable)(

@@ -5,10 +5,10 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
 
-_I8, _I64 = ir.IntType(8), ir.IntType(64)
+from strongsolve.solver.compiler.adapter import cgutils, llvm
+
+_I8, _I64 = llvm.IntType(8), llvm.IntType(64)
 
 
 def pext(builder: Any, bits: Any, mask: Any) -> Any:
@@ -27,14 +27,14 @@ def pdep(builder: Any, bits: Any, mask: Any) -> Any:
 
 def _function(module: Any, name: str, share: Callable[..., Any]) -> Any:
     """Joins each byte's `share` of the result. `below` counts the mask's bits before that byte."""
-    kind = ir.FunctionType(_I64, [_I64, _I64])
+    kind = llvm.FunctionType(_I64, [_I64, _I64])
     function = cgutils.get_or_insert_function(module, kind, f"strongsolve.{name}")
     if not function.is_declaration:
         return function
     function.linkage = "linkonce_odr"
-    answers = ir.ArrayType(_I8, 1 << 16)(bytearray(_answers(name)))
+    answers = llvm.ArrayType(_I8, 1 << 16)(bytearray(_answers(name)))
     table = cgutils.global_constant(module, f"strongsolve.{name}.table", answers, "linkonce_odr")
-    builder, (bits, mask) = ir.IRBuilder(function.append_basic_block()), function.args
+    builder, (bits, mask) = llvm.IRBuilder(function.append_basic_block()), function.args
     result = below = _I64(0)
     for shift in map(_I64, range(0, 64, 8)):
         if shift.constant == 32:

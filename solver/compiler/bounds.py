@@ -3,16 +3,33 @@
 from typing import Any
 
 import numpy as np
-from numba.core import cgutils, ir, lowering, types
 
+from strongsolve.solver.compiler.adapter import cgutils, ir, lowering, types
 from strongsolve.solver.compiler.integers import I64
 from strongsolve.solver.compiler.steps import definition, field
 from strongsolve.solver.compiler.vetting import callee_of
 
 
+def is_one_item(array: Any, index: Any) -> bool:
+    """Whether an index of some type picks a single number from an array of some type."""
+    indices = list(index) if isinstance(index, types.BaseTuple) else [index]
+    whole = all(isinstance(one, types.Integer) for one in indices)
+    return isinstance(array, types.Array) and whole and len(indices) == array.ndim
+
+
+def indices_in(lower: Any, index: Any) -> list[Any]:
+    """The 64-bit values of a variable that holds one integer, or a tuple of them."""
+    if not isinstance(kind := lower.typeof(index.name), types.BaseTuple):
+        return [lower._cast_var(index, types.int64)]
+    given = lower._cast_var(index, types.UniTuple(types.int64, len(kind)))
+    return list(cgutils.unpack_tuple(lower.builder, given))
+
+
 class BoundedLower(lowering.Lower):  # type: ignore[misc]
     def lower_expr(self, kind: Any, expression: Any) -> Any:
-        if expression.op == "getitem" and self._is_one_item(expression):
+        if expression.op == "getitem" and is_one_item(
+            self.typeof(expression.value.name), self.typeof(expression.index.name)
+        ):
             return self._item(kind, expression)
         value = super().lower_expr(kind, expression)
         if expression.op == "pair_first" and kind == types.int64:
@@ -20,21 +37,11 @@ class BoundedLower(lowering.Lower):  # type: ignore[misc]
             return self.builder.and_(value, I64(self._counter_mask(expression)))
         return value
 
-    def _is_one_item(self, lookup: Any) -> bool:
-        table, index = self.typeof(lookup.value.name), self.typeof(lookup.index.name)
-        indices = list(index) if isinstance(index, types.BaseTuple) else [index]
-        whole = all(isinstance(one, types.Integer) for one in indices)
-        return isinstance(table, types.Array) and whole and len(indices) == table.ndim
-
     def _item(self, kind: Any, lookup: Any) -> Any:
         builder, context, table_type = self.builder, self.context, self.typeof(lookup.value.name)
         table = context.make_array(table_type)(context, builder, self.loadvar(lookup.value.name))
-        if isinstance(self.typeof(lookup.index.name), types.BaseTuple):
-            given = self._cast_var(lookup.index, types.UniTuple(types.int64, table_type.ndim))
-            indices = cgutils.unpack_tuple(builder, given)
-        else:
-            indices = [self._cast_var(lookup.index, types.int64)]
-        indices = [*map(self._from_start, indices, cgutils.unpack_tuple(builder, table.shape))]
+        lengths = cgutils.unpack_tuple(builder, table.shape)
+        indices = [*map(self._from_start, indices_in(self, lookup.index), lengths)]
         pointer = cgutils.get_item_pointer(context, builder, table_type, table, indices)
         item = context.unpack_value(builder, table_type.dtype, pointer)
         if isinstance(table_type.dtype, types.Integer) and (bounds := self._bounds(lookup)):

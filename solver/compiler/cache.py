@@ -10,14 +10,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import llvmlite
-import numba
 import numpy as np
-from numba.core import serialize
-from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
+
+from strongsolve.solver.compiler.adapter import (
+    CompileResult,
+    cpu_target,
+    global_compiler_lock,
+    llvmlite,
+    numba,
+    rtsys,
+    serialize,
+)
 
 _CHECKSUM_BYTES = 32
 _MOST_FILES = 4000

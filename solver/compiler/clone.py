@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from strongsolve.games._code import captured, is_library_file, names_in
+from strongsolve.loading.code import captured, is_library_file, names_in
 from strongsolve.solver.compiler import rewrite
 
 # Longer lists become arrays: Numba compiles a tuple item by item.

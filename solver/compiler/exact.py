@@ -5,16 +5,16 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numba.core import cgutils, ir, types
 
-from strongsolve.games._code import is_own_file
+from strongsolve.loading.code import is_own_file
 from strongsolve.solver.compiler import flags, integers
+from strongsolve.solver.compiler.adapter import cgutils, ir, types
 from strongsolve.solver.compiler.bounds import BoundedLower
 from strongsolve.solver.compiler.integers import COMPARISONS, I1, I64, OVERFLOW, TRUE, Number
 from strongsolve.solver.compiler.origins import NARROW, NUMPY_BOOL, NUMPY_FLOAT, promoted
 from strongsolve.solver.compiler.steps import definition, field, read_by, wide_constant
+from strongsolve.solver.compiler.stops import Inexact
 from strongsolve.solver.compiler.vetting import callee_of, refusal
-from strongsolve.solver.kernels.signals import Inexact
 
 _FLAGS = {"large": I1, "lost": I1, "spoilt": I64}
 _PAIR = types.UniTuple(types.int64, 2)

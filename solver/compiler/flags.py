@@ -9,9 +9,8 @@ import operator
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from numba.core import ir, types
-
 from strongsolve.solver.compiler import stand_ins
+from strongsolve.solver.compiler.adapter import ir, types
 from strongsolve.solver.compiler.integers import COMPARISONS
 from strongsolve.solver.compiler.origins import CALLED_OPERATORS, operation_of
 from strongsolve.solver.compiler.steps import steps_of, uses_in, wide_constant

@@ -9,10 +9,9 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any, NamedTuple
 
-from llvmlite import ir
-from numba.core import cgutils
+from strongsolve.solver.compiler.adapter import cgutils, llvm
 
-I1, I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
+I1, I64, _I128 = llvm.IntType(1), llvm.IntType(64), llvm.IntType(128)
 TRUE = I1(1)
 
 OVERFLOW = "an integer outgrows 64 bits"
@@ -245,14 +244,14 @@ class Arithmetic:
 
 def _power_function(module: Any) -> Any:
     """By repeated squaring. It returns the low word, and whether that overflowed."""
-    pair = ir.LiteralStructType([I64, I1])
-    kind = ir.FunctionType(pair, [I64, I64])
+    pair = llvm.LiteralStructType([I64, I1])
+    kind = llvm.FunctionType(pair, [I64, I64])
     function = cgutils.get_or_insert_function(module, kind, "strongsolve.power")
     if not function.is_declaration:
         return function
     function.linkage = "linkonce_odr"
     function.attributes.add("alwaysinline")
-    builder = ir.IRBuilder(function.append_basic_block())
+    builder = llvm.IRBuilder(function.append_basic_block())
     base, exponent, result, lost = (
         cgutils.alloca_once_value(builder, value) for value in (*function.args, I64(1), I1(0))
     )

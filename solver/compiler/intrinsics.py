@@ -1,19 +1,22 @@
-"""Machine instructions for the plain functions of `kit.bits` and `kernels.machine`."""
+"""Machine instructions for the plain functions of `kit.bits` and `machine`."""
 
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.core.registry import cpu_target
-from numba.cpython.unsafe.tuple import tuple_setitem
-from numba.extending import intrinsic, overload, overload_method
-
 from strongsolve.kit import bits
-from strongsolve.solver.compiler import bit_tables
-from strongsolve.solver.kernels import machine
+from strongsolve.solver.compiler import bit_tables, machine
+from strongsolve.solver.compiler.adapter import (
+    cgutils,
+    cpu_target,
+    intrinsic,
+    llvm,
+    overload,
+    overload_method,
+    tuple_setitem,
+    types,
+)
 
-_I1, _I8, _I32, _I64 = (ir.IntType(width) for width in (1, 8, 32, 64))
+_I1, _I8, _I32, _I64 = (llvm.IntType(width) for width in (1, 8, 32, 64))
 _SLOW_BMI2 = ("bdver4", "znver1", "znver2")  # these run pext and pdep in microcode, bit by bit
 
 
@@ -54,7 +57,7 @@ def _instruction(arity: int, emit: Callable[..., Any]) -> Any:
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    kind = llvm.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
@@ -72,12 +75,12 @@ def _for_width(builder: Any, width: Any, emit: Callable[[Any], Any]) -> Any:
     result = cgutils.alloca_once(builder, _I64)
     done, widest = builder.append_basic_block(), builder.append_basic_block()
     switch = builder.switch(width, widest)
-    for size in (2, 4, 8):
+    for size in (1, 2, 4, 8):
         block = widest if size == 8 else builder.append_basic_block()
         if size != 8:
             switch.add_case(size, block)
         builder.position_at_end(block)
-        builder.store(emit(ir.IntType(8 * size)), result)
+        builder.store(emit(llvm.IntType(8 * size)), result)
         builder.branch(done)
     builder.position_at_end(done)
     return builder.load(result)
@@ -99,16 +102,16 @@ def _store_wide(builder: Any, data: Any, index: Any, width: Any, value: Any) -> 
 
 
 def _equal_bytes(builder: Any, data: Any, first: Any, byte: Any) -> Any:
-    lanes = ir.VectorType(_I8, machine.WORD)
+    lanes = llvm.VectorType(_I8, machine.WORD)
     run = builder.load(builder.bitcast(builder.gep(data, [first]), lanes.as_pointer()), align=1)
     wanted = builder.insert_element(lanes(None), builder.trunc(byte, _I8), _I32(0))
-    wanted = builder.shuffle_vector(wanted, wanted, ir.VectorType(_I32, machine.WORD)(None))
+    wanted = builder.shuffle_vector(wanted, wanted, llvm.VectorType(_I32, machine.WORD)(None))
     return builder.zext(builder.bitcast(builder.icmp_unsigned("==", run, wanted), _I32), _I64)
 
 
 def _prefetch(builder: Any, data: Any, index: Any) -> None:
     address = builder.bitcast(builder.gep(data, [index]), _I8.as_pointer())
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+    _call(builder, "llvm.prefetch.p0", llvm.VoidType(), address, _I32(0), _I32(3), _I32(1))
 
 
 def _atomic(operation: str) -> Callable[..., Any]:

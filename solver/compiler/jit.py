@@ -2,16 +2,23 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any
 
-import numba
-from llvmlite import binding
-from numba.core import compiler, lowering, typed_passes, untyped_passes
-from numba.core.compiler_machinery import register_pass
-
+from strongsolve.solver.compiler.adapter import (
+    binding,
+    cgutils,
+    compiler,
+    lowering,
+    numba,
+    register_pass,
+    typed_passes,
+    untyped_passes,
+)
+from strongsolve.solver.compiler.arrays import Uncounted
+from strongsolve.solver.compiler.bounds import indices_in, is_one_item
 from strongsolve.solver.compiler.exact import ExactLower
 from strongsolve.solver.compiler.origins import Origins
-from strongsolve.solver.compiler.steps import Prepare
+from strongsolve.solver.compiler.steps import FoldFlags, Prepare
 from strongsolve.solver.compiler.vetting import Vet
 
 
@@ -30,7 +37,8 @@ def rule(function: Any, origins: Origins) -> Any:
 def compile_kernel(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
     """Numba's compile result for a function that Python calls, and that releases the GIL."""
     _unroll_as_if_unchecked()
-    dispatcher = numba.njit(function, nogil=True, boundscheck=False, no_cfunc_wrapper=True)
+    options = {"nogil": True, "boundscheck": False, "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(function, pipeline_class=_KernelPipeline, **options)
     dispatcher.compile(argument_types)
     return dispatcher.overloads[argument_types]
 
@@ -47,46 +55,72 @@ def _inlined(function: Callable[..., Any], **options: Any) -> Any:
     )
 
 
-class _Lower(lowering.Lower):  # type: ignore[misc]
+class _KernelLower(lowering.Lower):  # type: ignore[misc]
+    """Indexes a kernel's arrays without the test for an index that counts from the end."""
+
+    def lower_getitem(self, kind: Any, step: Any, array: Any, index: Any, signature: Any) -> Any:
+        if (pointer := self._pointer(array, index)) is None:
+            return super().lower_getitem(kind, step, array, index, signature)
+        held = self.typeof(array.name).dtype
+        item = self.context.unpack_value(self.builder, held, pointer)
+        return self.context.cast(self.builder, item, held, kind)
+
+    def lower_setitem(self, array: Any, index: Any, value: Any, signature: Any) -> Any:
+        if (pointer := self._pointer(array, index)) is None:
+            return super().lower_setitem(array, index, value, signature)
+        held = self.typeof(array.name).dtype
+        return self.context.pack_value(self.builder, held, self._cast_var(value, held), pointer)
+
+    def _pointer(self, array: Any, index: Any) -> Any:
+        kind = self.typeof(array.name)
+        if not isinstance(kind, Uncounted) or not is_one_item(kind, self.typeof(index.name)):
+            return None
+        made = self.context.make_array(kind)(self.context, self.builder, self.loadvar(array.name))
+        indices = indices_in(self, index)
+        return cgutils.get_item_pointer(self.context, self.builder, kind, made, indices)
+
+
+class _HelperLower(_KernelLower):
     def setup_function(self, description: Any) -> None:
         # `forceinline` misses the function that resumes a generator, which is the hot one.
         super().setup_function(description)
         self.function.attributes.add("alwaysinline")
 
 
-class _RuleLower(_Lower, ExactLower):
+class _RuleLower(_HelperLower, ExactLower):
     pass
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _HelperLowering(typed_passes.NativeLowering):  # type: ignore[misc]
-    _name = "strongsolve_helper_lowering"
-    lowering_class = _Lower
+def _pipeline(lower: type, changes: dict[Any, list[Any]]) -> type:
+    """Numba's own, with another lowering and with some passes replaced."""
+
+    @register_pass(mutates_CFG=True, analysis_only=False)
+    class Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
+        _name = f"strongsolve{lower.__name__}"
+        lowering_class = lower
+
+    class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+        def define_pipelines(self) -> list[Any]:
+            manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+            steps = changes | {typed_passes.NativeLowering: [Lowering]}
+            manager.passes = [
+                (step, description)
+                for usual, description in manager.passes
+                for step in steps.get(usual, [usual])
+            ]
+            manager.finalize()
+            return [manager]
+
+    return Pipeline
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _RuleLowering(typed_passes.NativeLowering):  # type: ignore[misc]
-    _name = "strongsolve_rule_lowering"
-    lowering_class = _RuleLower
-
-
-class _HelperPipeline(compiler.CompilerBase):  # type: ignore[misc]
-    changes: ClassVar[dict[Any, list[Any]]] = {typed_passes.NativeLowering: [_HelperLowering]}
-
-    def define_pipelines(self) -> list[Any]:
-        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        manager.passes = [
-            (step, description)
-            for usual, description in manager.passes
-            for step in self.changes.get(usual, [usual])
-        ]
-        manager.finalize()
-        return [manager]
-
-
-class _RulePipeline(_HelperPipeline):
-    changes: ClassVar[dict[Any, list[Any]]] = {
+_FOLDING = {untyped_passes.DeadBranchPrune: [FoldFlags, untyped_passes.DeadBranchPrune]}
+_KernelPipeline = _pipeline(_KernelLower, _FOLDING)
+_HelperPipeline = _pipeline(_HelperLower, _FOLDING)
+_RulePipeline = _pipeline(
+    _RuleLower,
+    {
         untyped_passes.InlineClosureLikes: [untyped_passes.InlineClosureLikes, Prepare],
         typed_passes.NopythonTypeInference: [typed_passes.NopythonTypeInference, Vet],
-        typed_passes.NativeLowering: [_RuleLowering],
-    }
+    },
+)

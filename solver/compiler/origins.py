@@ -24,10 +24,10 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from numba.core import compiler, ir
 
-from strongsolve.games._code import lines_of
 from strongsolve.kit import bits
+from strongsolve.loading.code import lines_of
+from strongsolve.solver.compiler.adapter import compiler, ir
 from strongsolve.solver.compiler.integers import COMPARISONS
 
 Kinds = set[Any]

@@ -12,7 +12,7 @@ import linecache
 from functools import lru_cache
 from types import CodeType
 
-from strongsolve.games._code import nested_in
+from strongsolve.loading.code import nested_in
 
 REPLACE, TUPLE_LIKE = "_strongsolve_replace", "_strongsolve_tuple_like"
 

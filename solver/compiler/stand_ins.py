@@ -8,11 +8,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from numba.core import cgutils, types
-from numba.extending import intrinsic, typeof_impl
-
 from strongsolve.kit import bits, ranking
 from strongsolve.solver.compiler import rewrite
+from strongsolve.solver.compiler.adapter import cgutils, intrinsic, typeof_impl, types
 from strongsolve.solver.compiler.integers import I64
 
 

@@ -1,12 +1,10 @@
-"""Reads the steps of Numba's intermediate code, and readies a game's for typing."""
+"""Reads the steps of Numba's intermediate code, and readies it for typing."""
 
 from collections import defaultdict
 from typing import Any
 
-from numba.core import ir, ir_utils
-from numba.core.compiler_machinery import FunctionPass, register_pass
-
 from strongsolve.solver.compiler import stand_ins
+from strongsolve.solver.compiler.adapter import FunctionPass, ir, ir_utils, register_pass
 from strongsolve.solver.compiler.integers import signed_word
 from strongsolve.solver.compiler.vetting import refusal
 
@@ -66,6 +64,28 @@ class Prepare(FunctionPass):  # type: ignore[misc]
                 raise refusal("compiled code cannot pass a lambda on: write a loop", step.loc)
             if isinstance(step.value, ir.Const | ir.Global | ir.FreeVar):
                 step.value = _prepared(step, users)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        return True
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class FoldFlags(FunctionPass):  # type: ignore[misc]
+    """Makes a kernel's `rules.FLAG` a constant, so that what it rules out is never compiled."""
+
+    _name = "strongsolve_fold_flags"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for step in steps_of(state.func_ir):
+            if isinstance(step, ir.Assign) and (name := field(step.value, "attr")):
+                owner = definition(state.func_ir, step.value.value)
+                if (
+                    isinstance(owner, ir.Global)
+                    and type(flag := getattr(owner.value, name)) is bool
+                ):
+                    step.value = ir.Const(flag, step.loc)
         state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
         return True
 

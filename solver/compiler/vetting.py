@@ -6,10 +6,16 @@ import operator
 from typing import Any
 
 import numpy as np
-from numba.core import errors, ir, types
-from numba.core.compiler_machinery import AnalysisPass, register_pass
-from numba.core.typing.templates import _IntrinsicTemplate
 
+from strongsolve.solver.compiler.adapter import (
+    AnalysisPass,
+    IntrinsicTemplate,
+    errors,
+    ir,
+    register_pass,
+    types,
+)
+from strongsolve.solver.compiler.errors import REFUSAL
 from strongsolve.solver.compiler.integers import COMPARISONS
 from strongsolve.solver.compiler.origins import (
     NARROW,
@@ -18,8 +24,6 @@ from strongsolve.solver.compiler.origins import (
     Origins,
     operation_of,
 )
-
-REFUSAL = "would not mean the same"  # `preflight.explain` finds the reason behind these words
 
 _IGNORE_ORDER = {bool, len, max, min, set, sorted}
 _FUNCTIONS = {
@@ -144,7 +148,7 @@ def _call_problem(state: Any, call: Any) -> str | None:
     if not isinstance(kind, types.Function):
         return None
     callee = callee_of(kind)
-    if issubclass(kind.templates[0], _IntrinsicTemplate):
+    if issubclass(kind.templates[0], IntrinsicTemplate):
         catches = kind.templates[0]._definition_func.__module__ == "numba.core.unsafe.eh"
         return "compiled code cannot use `try`" if catches else None
     if has_set and callee not in _IGNORE_ORDER:

@@ -14,7 +14,7 @@ from types import GenericAlias, UnionType
 
 import strongsolve
 from strongsolve import kit
-from strongsolve.games import game_names, load
+from strongsolve.loading.catalogue import game_names, load
 from strongsolve.scripts import commands
 
 FOLDER = Path(__file__).parent

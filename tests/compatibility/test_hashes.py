@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from strongsolve.games import game_names, load
-from strongsolve.games._behaviour import canonical_hash
+from strongsolve.kit.behaviour import canonical_hash
 from strongsolve.kit.text import parse_position
+from strongsolve.loading.catalogue import game_names, load
 
 PINNED = json.loads(Path(__file__).with_name("hashes.json").read_text())
 

@@ -10,7 +10,7 @@ from strongsolve.kit.text import position_text
 @pytest.mark.parametrize("spec", ["tictactoe", "kalah:pits=2,seeds=3", "hex:size=3"])
 def test_texts_rows_and_hashes_agree_with_the_naive_solver(spec, count, solved, monkeypatch):
     """Few positions go through plain look-ups, and many through a kernel."""
-    monkeypatch.setattr("strongsolve.solver.probing._WORTH_COMPILING", 60)
+    monkeypatch.setattr("strongsolve.solver.compiler.program.WORTH_COMPILING", 60)
     monkeypatch.setenv("STRONGSOLVE_COMPILE", str(int(spec == "tictactoe")))
     with open_database(solved(spec, compiled=False)) as database:
         game = database.game

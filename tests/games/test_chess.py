@@ -8,7 +8,6 @@ import pytest
 import reference
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import (
     IllegalPositionError,
     MalformedPositionError,
@@ -17,7 +16,8 @@ from strongsolve.kit import (
     Value,
 )
 from strongsolve.kit.text import diagram, parse_position
-from strongsolve.solver.contract import Checker
+from strongsolve.loading.catalogue import load
+from strongsolve.solver.checks.checker import Checker
 
 MATERIALS = ["KQvKR", "KBNvK", "KBvKB", "KRRvKN", "KNNNvK", "KPvKP", "KPPvKP", "KRPvKP", "KQPvKB"]
 

@@ -5,13 +5,13 @@ import naive
 import pytest
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import (
     IllegalPositionError,
     MalformedPositionError,
     SpecError,
     StrongsolveError,
 )
+from strongsolve.loading.catalogue import load
 
 pytestmark = pytest.mark.usefixtures("plain")
 

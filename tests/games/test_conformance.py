@@ -2,10 +2,10 @@
 
 import pytest
 
-from strongsolve.games import game_names, load
-from strongsolve.solver import preflight
-from strongsolve.solver.contract import Checker
-from strongsolve.solver.pool import Pool
+from strongsolve.loading.catalogue import game_names, load
+from strongsolve.solver.checks import preflight
+from strongsolve.solver.checks.checker import Checker
+from strongsolve.solver.run.pool import Pool
 
 
 @pytest.mark.parametrize("name", game_names())

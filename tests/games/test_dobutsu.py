@@ -7,9 +7,9 @@ import pytest
 from processes import finish
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import IllegalPositionError, MalformedPositionError, Value
 from strongsolve.kit.text import diagram, legal_moves, parse_position
+from strongsolve.loading.catalogue import load
 
 CELLS = list(product(range(3), range(4)))  # (column, row), as X sees them
 STRAIGHT, DIAGONAL = [(0, 1), (1, 0), (0, -1), (-1, 0)], [(1, 1), (-1, 1), (1, -1), (-1, -1)]

@@ -4,8 +4,8 @@ import reference
 
 import strongsolve
 from strongsolve import Value
-from strongsolve.games import load
 from strongsolve.kit import MalformedPositionError
+from strongsolve.loading.catalogue import load
 
 
 @pytest.mark.parametrize(("width", "height"), [(1, 5), (5, 1), (3, 3), (4, 3)])

@@ -3,9 +3,9 @@ import published
 import pytest
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import MalformedPositionError, SpecError
 from strongsolve.kit.text import diagram, parse_move
+from strongsolve.loading.catalogue import load
 
 
 def after(text, name):

@@ -9,8 +9,8 @@ import pytest
 import reference
 
 from strongsolve import PositionError, Value, open_database, solve
-from strongsolve.games import load
 from strongsolve.kit import IllegalPositionError, MalformedPositionError, MissingPositionError
+from strongsolve.loading.catalogue import load
 
 SMALL = [
     "tictactoe:line=3",

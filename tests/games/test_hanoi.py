@@ -3,8 +3,8 @@ import published
 import pytest
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import MalformedPositionError, SpecError
+from strongsolve.loading.catalogue import load
 
 
 @pytest.mark.parametrize(("discs", "pegs"), [(1, 3), (4, 3), (3, 4), (2, 9)])

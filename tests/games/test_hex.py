@@ -5,8 +5,8 @@ import pytest
 
 import strongsolve
 from strongsolve import Value
-from strongsolve.games import load
 from strongsolve.kit import IllegalPositionError, SpecError
+from strongsolve.loading.catalogue import load
 
 
 @pytest.mark.parametrize("size", [1, 2, 3])

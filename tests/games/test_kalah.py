@@ -3,8 +3,8 @@ import published
 import pytest
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import IllegalPositionError, MalformedPositionError, SpecError
+from strongsolve.loading.catalogue import load
 
 RULES = {"empty_capture": "true", "no_empty_capture": "false"}
 

@@ -4,9 +4,9 @@ import naive
 import pytest
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import PositionError
 from strongsolve.kit.text import parse_move, parse_position, position_text
+from strongsolve.loading.catalogue import load
 
 
 @pytest.mark.parametrize(

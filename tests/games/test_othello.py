@@ -6,9 +6,9 @@ import published
 import pytest
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import IllegalPositionError, MalformedPositionError, SpecError
 from strongsolve.kit.text import legal_moves
+from strongsolve.loading.catalogue import load
 
 
 def children(game, board):

@@ -4,8 +4,8 @@ import pytest
 
 import strongsolve
 from strongsolve import Value
-from strongsolve.games import load
 from strongsolve.kit import IllegalPositionError, MalformedPositionError, SpecError
+from strongsolve.loading.catalogue import load
 
 
 @pytest.mark.parametrize("size", ["width=3,height=2", "width=2,height=3", "width=1,height=4"])

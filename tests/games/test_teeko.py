@@ -6,9 +6,9 @@ import pytest
 import reference
 
 import strongsolve
-from strongsolve.games import load
 from strongsolve.kit import IllegalPositionError, MalformedPositionError, Value
 from strongsolve.kit.text import legal_moves, parse_position
+from strongsolve.loading.catalogue import load
 
 CELLS = set(product(range(5), repeat=2))  # (column, row)
 

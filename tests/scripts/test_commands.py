@@ -9,7 +9,7 @@ from pathlib import Path
 import h5py
 import pytest
 
-from strongsolve.games import game_names
+from strongsolve.loading.catalogue import game_names
 from strongsolve.scripts import cli
 
 COMMANDS = sorted(file.stem for file in (Path(cli.__file__).parent / "commands").glob("[a-z]*.py"))

@@ -8,7 +8,7 @@ import pytest
 
 import strongsolve
 from strongsolve import StrongsolveError
-from strongsolve.solver import preflight
+from strongsolve.solver.checks import preflight
 
 HEAP = """
 from strongsolve import Game, Tier, Value

@@ -12,7 +12,7 @@ from processes import start, wait_until
 
 import strongsolve
 from strongsolve import StrongsolveError, open_database
-from strongsolve.games import load
+from strongsolve.loading.catalogue import load
 
 CONNECT4 = "connect4:width=5,height=5"
 FACTS = ("digest", "positions", "unique_positions", "win", "lose")
@@ -99,7 +99,7 @@ def test_unfit_workers_are_refused_at_the_start(client, tmp_path, plain, monkeyp
     with pytest.raises(StrongsolveError, match=r"too large.*budget of 1\.5 GB"):
         solve("quixo:size=5")
     with monkeypatch.context() as patch:
-        patch.setattr("strongsolve.solver.cluster.client.VERSION", "99")
+        patch.setattr("strongsolve.solver.run.dask_client.VERSION", "99")
         with pytest.raises(StrongsolveError, match="install the same one"):
             solve()
     # The workers look for a file that the client has made, as one with another disk would.

@@ -7,10 +7,9 @@ import pytest
 
 from strongsolve import Game, Value
 from strongsolve.kit import bits
-from strongsolve.solver import preflight
-from strongsolve.solver.compiler import intrinsics, jit
+from strongsolve.solver.checks import preflight
+from strongsolve.solver.compiler import intrinsics, jit, rules
 from strongsolve.solver.compiler.program import Program
-from strongsolve.solver.kernels import rules
 
 STEPS = [1, 2]
 RAGGED = [[1], [0, 2], [1]]

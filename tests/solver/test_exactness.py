@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 
 from strongsolve import Game, kit
-from strongsolve.solver import preflight
-from strongsolve.solver.compiler.program import CompileError, Program
-from strongsolve.solver.kernels import rules
-from strongsolve.solver.kernels.machine import as_int
-from strongsolve.solver.kernels.signals import Inexact
+from strongsolve.solver.checks import preflight
+from strongsolve.solver.compiler import rules
+from strongsolve.solver.compiler.errors import CompileError
+from strongsolve.solver.compiler.machine import as_int
+from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.compiler.stops import Inexact
 
 PAIRS = list(itertools.product(expressions.EDGES, repeat=2))
 MASK64, GOLDEN = 2**64 - 1, 0x9E3779B97F4A7C15

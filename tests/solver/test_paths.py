@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 import strongsolve
 from strongsolve import Game, PositionError, Tier, Value
-from strongsolve.solver import preflight, tier
-from strongsolve.solver.kernels import signals
+from strongsolve.solver.checks import preflight
+from strongsolve.solver.compiler import stops
+from strongsolve.solver.run import pieces
 
 FORMS = [
     {"slots": slots, "tiers": tiers, "parents": parents, "mirror": mirror}
@@ -30,7 +31,9 @@ TACTICS = {
     "stepping back by scans": {"WIN_COST": 0, "THIN_MEMBERS": 0},
     "looking forward": {"WIN_COST": 10**9, "THIN_MEMBERS": 0},
     "following short lists": {"WIN_COST": 0, "THIN_MEMBERS": 2},
-    "sweeps": {"TierSolver._link": lambda self: None},
+    "sweeps": {"Retrograde._link": lambda self: None},
+    "a compact table": {},
+    "a compact table, looking forward": {"WIN_COST": 10**9, "THIN_MEMBERS": 0},
 }
 
 
@@ -43,8 +46,10 @@ def one_random_game_before_each_solve():
 
 def solve_by(tactic, game, threads):
     with pytest.MonkeyPatch.context() as patch:
+        if "compact" in tactic:
+            tiny.compact(patch)
         for name, value in TACTICS[tactic].items():
-            patch.setattr(f"strongsolve.solver.tier.{name}", value)
+            patch.setattr(f"strongsolve.solver.passes.retrograde.{name}", value)
         return strongsolve.solve(game, threads=threads)
 
 
@@ -60,7 +65,10 @@ def check(graph, tactic="its own choice", threads=2, **form):
         for position in list(set(range(2 * len(graph.nodes))) - expected.keys())[:20]:
             with pytest.raises(PositionError):
                 database.probe(position)
-        assert database.verify(threads=threads)
+        with pytest.MonkeyPatch.context() as patch:
+            if "compact" in tactic:
+                tiny.compact(patch)
+            assert database.verify(threads=threads)
         return info["digest"]
 
 
@@ -135,18 +143,20 @@ def test_compiled_kernels_on_traps_and_many_random_graphs(kind, form, monkeypatc
     for sizes in ("usual", "tiny"):
         if sizes == "tiny":
             tiny.shrink(monkeypatch)
-        runs = zip(TACTICS if loops else ["its own choice"] * 2, itertools.cycle([2, 1]))
+        runs = zip(
+            TACTICS if loops else ["its own choice", "a compact table"], itertools.cycle([2, 1])
+        )
         digests = {check(graph, tactic, threads, **form, kind=kind) for tactic, threads in runs}
         assert len(digests) == 1
 
 
 def test_descent_too_deep_for_memory_falls_back(plain, monkeypatch):
     def too_deep(path, depth, child):
-        raise signals.TooDeep
+        raise stops.TooDeep
 
     graph = Graph(chain(30, 0))
     digest = check(graph)
-    monkeypatch.setattr("strongsolve.solver.kernels.settle._descend", too_deep)
+    monkeypatch.setattr("strongsolve.solver.passes.settle_kernels.descend", too_deep)
     assert check(graph) == digest
 
 
@@ -162,7 +172,7 @@ WIDE = {
         {"kind": "puzzle"},
         11,
     ),
-    "in the survey": (
+    "in the forward pass": (
         Graph([[5000], L, *([n - 1] * (300 if n == 1000 else 1) for n in range(2, 5001))]),
         {},
         5000,
@@ -237,26 +247,26 @@ def test_more_than_2_to_the_32_slots(plain):
 @pytest.mark.parametrize("dense", [True, False])
 def test_start_in_a_game_whose_parents_stay_inside_their_tier(dense, plain, monkeypatch):
     if not dense:
-        monkeypatch.setattr("strongsolve.solver.plan.MOST_SLOTS_FROM_A_START", 1)
+        monkeypatch.setattr("strongsolve.solver.run.job.MOST_SLOTS_FROM_A_START", 1)
     with strongsolve.solve("quixo:size=3", start="XOX/O.O/X.. O") as database:
         assert database.info()["discovered"] != dense
         naive.assert_agrees(database, [database.game.parse("XOX/O.O/X.. O")])
 
 
 def test_resume_point_is_the_oldest_piece():
-    cursor, stage = tier.Cursor, tier.Stage
-    assert tier.resume_point([cursor(stage.WINS, 7), cursor(stage.WINS, 5, 1, 9)]) == (
+    cursor, stage = pieces.Cursor, pieces.Stage
+    assert pieces.resume_point([cursor(stage.WINS, 7), cursor(stage.WINS, 5, 1, 9)]) == (
         stage.WINS,
         5,
         1,
         9,
     )
-    assert tier.resume_point([cursor(stage.WINS, 5, 0, 3), cursor(stage.WINS, 5, 2, 9)]) == (
+    assert pieces.resume_point([cursor(stage.WINS, 5, 0, 3), cursor(stage.WINS, 5, 2, 9)]) == (
         stage.WINS,
         5,
         0,
         0,
     )
     # Provisional records must not be taken for final ones by a descent.
-    assert tier.resume_point([None, cursor(stage.WINS, 7)]) == cursor(stage.SEED)
-    assert tier.resume_point([None, cursor(stage.FINISHED)]) == cursor(stage.SETTLE)
+    assert pieces.resume_point([None, cursor(stage.WINS, 7)]) == cursor(stage.SEED)
+    assert pieces.resume_point([None, cursor(stage.FINISHED)]) == cursor(stage.SETTLE)

@@ -1,5 +1,6 @@
 """However a solve is stopped, the same command goes on to the same digest."""
 
+import itertools
 import json
 import os
 import random
@@ -15,10 +16,9 @@ from graphs import game_of, random_graph
 from processes import finish, start, wait_until
 
 import strongsolve
-from strongsolve import open_database
-from strongsolve.solver import machine_limits
-from strongsolve.solver.pieces import read_records
-from strongsolve.solver.workdir import WorkDir
+from strongsolve import open_database, system
+from strongsolve.solver.run.pieces import read_records
+from strongsolve.solver.run.workdir import WorkDir
 
 WANDER = Path(__file__).parents[2] / "benchmarks" / "wander.py"
 QUIXO, CONNECT4 = "quixo:size=4", "connect4:width=5,height=5"
@@ -36,9 +36,9 @@ def digest(path):
 @pytest.fixture
 def tiny_pieces(monkeypatch, plain):
     tiny.shrink(monkeypatch)
-    monkeypatch.setattr("strongsolve.solver.pool._SMALLEST_BLOCK", 30)
-    monkeypatch.setattr("strongsolve.solver.pool._BLOCKS_PER_THREAD", 1)
-    monkeypatch.setattr("strongsolve.solver.preflight._QUICK_GAMES", 1)
+    monkeypatch.setattr("strongsolve.solver.run.pool._SMALLEST_BLOCK", 30)
+    monkeypatch.setattr("strongsolve.solver.run.pool._BLOCKS_PER_THREAD", 1)
+    monkeypatch.setattr("strongsolve.solver.checks.preflight._QUICK_GAMES", 1)
 
 
 def stopped_after(saves, game, path):
@@ -59,6 +59,7 @@ def stopped_after(saves, game, path):
     return False
 
 
+@pytest.mark.parametrize("table", ["dense", "compact"])
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     "form",
@@ -70,11 +71,15 @@ def stopped_after(saves, game, path):
     ],
     ids=str,
 )
-def test_solve_stopped_again_and_again_gets_to_the_end(form, seed, tiny_pieces, tmp_path):
+def test_solve_stopped_again_and_again_gets_to_the_end(
+    form, seed, table, tiny_pieces, tmp_path, monkeypatch
+):
     """The runs grow longer until one ends, and now and then a piece is cut."""
     chance = random.Random(seed)
     game = game_of(random_graph(chance, 90, seed == 2, loops="kind" not in form), **form)
     strongsolve.solve(game, tmp_path / "unbroken.h5").close()
+    if table == "compact":
+        tiny.compact(monkeypatch)
     for run in range(200):
         if not stopped_after(chance.randint(1, 2 + 8 * run), game, tmp_path / "db.h5"):
             break
@@ -94,8 +99,9 @@ def test_solve_stopped_again_and_again_gets_to_the_end(form, seed, tiny_pieces, 
 
 def test_pieces_made_under_other_rules_are_not_used(tiny_pieces, tmp_path):
     spec = "tictactoe:width=3,height=2,line=2"
+    saves = itertools.count(8, 4)
     while not list(tmp_path.glob("db.h5.work/*-records-*")):
-        assert stopped_after(8, spec, tmp_path / "db.h5")
+        assert stopped_after(next(saves), spec, tmp_path / "db.h5")
     strongsolve.solve(f"{spec},misere=true", tmp_path / "db.h5").close()
     strongsolve.solve(f"{spec},misere=true", tmp_path / "clean.h5").close()
     assert digest(tmp_path / "db.h5") == digest(tmp_path / "clean.h5")
@@ -201,10 +207,10 @@ def test_second_solve_is_refused_and_readers_keep_the_old_file(solved, tmp_path,
 def test_tiers_that_do_not_fit_together_are_read_back(plain, monkeypatch, solved):
     spec = "quixo:size=3"
     expected = digest(solved(spec, compiled=False))
-    monkeypatch.setattr("strongsolve.solver.plan.Budget.room", 7400)
+    monkeypatch.setattr("strongsolve.solver.table.budget.Budget.room", 7400)
     reads, read = [], read_records
     monkeypatch.setattr(
-        "strongsolve.solver.pieces.read_records", lambda *given: reads.append(1) or read(*given)
+        "strongsolve.solver.run.pieces.read_records", lambda *given: reads.append(1) or read(*given)
     )
     with strongsolve.solve(spec) as database:
         assert (database.info()["digest"], bool(reads)) == (expected, True)
@@ -224,8 +230,8 @@ def test_connect4_6x4_is_solved_and_verified_in_400_megabytes(tmp_path):
 
 
 def test_endless_game_stops_at_the_budget(run, plain, monkeypatch):
-    monkeypatch.setattr("strongsolve.solver.discovery._QUEUE", 512)
-    monkeypatch.setattr("strongsolve.solver.plan.Budget.room", 200_000)
+    monkeypatch.setattr("strongsolve.solver.passes.discovery._QUEUE", 512)
+    monkeypatch.setattr("strongsolve.solver.table.budget.Budget.room", 200_000)
     result = run("solve", f"{WANDER}:positions={1 << 40}")
     assert (result.status, "stopped at the memory budget" in result.err) == (2, True)
 
@@ -237,7 +243,7 @@ def test_default_memory_respects_a_containers_limit(tmp_path, monkeypatch):
         (tmp_path / folder / "memory.max").write_text(limit)
         (tmp_path / folder / "memory.current").write_text(str(250 << 20))
         (tmp_path / folder / "memory.stat").write_text(f"inactive_file {50 << 20}\n")
-    monkeypatch.setattr(machine_limits, "_CGROUPS", tmp_path)
-    monkeypatch.setattr(machine_limits, "_MEMBERSHIP", tmp_path / "cgroup")
-    monkeypatch.setattr(machine_limits, "resident", lambda: 200 << 20)
-    assert machine_limits.default_memory() == 285 << 20
+    monkeypatch.setattr(system, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(system, "_MEMBERSHIP", tmp_path / "cgroup")
+    monkeypatch.setattr(system, "resident", lambda: 200 << 20)
+    assert system.default_memory() == 285 << 20

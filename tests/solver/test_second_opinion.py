@@ -13,10 +13,11 @@ from tampering import rewrite_header, tamper
 import strongsolve
 from strongsolve import Game, StrongsolveError, Value
 from strongsolve.db.reader import Reader
-from strongsolve.games import load
-from strongsolve.solver import second_opinion, spot_check, verify
-from strongsolve.solver.kernels import judge
-from strongsolve.solver.store import Store
+from strongsolve.loading.catalogue import load
+from strongsolve.solver import second_opinion, verify
+from strongsolve.solver.checks import audit
+from strongsolve.solver.passes import judge
+from strongsolve.solver.table.store import Store
 
 HEAP = "subtraction:tokens=3000"
 
@@ -44,7 +45,7 @@ def test_large_solve_gets_a_sample_unless_it_is_to_be_verified(run, plain, large
 
 
 def test_share_can_cover_a_tier_without_counting_a_record_twice(plain, large, monkeypatch):
-    monkeypatch.setattr(spot_check, "SHARE", 1e6)
+    monkeypatch.setattr(audit, "PROOF_SHARE", 1e6)
     with strongsolve.solve("tictactoe") as database:
         assert database.info()["proved"] == 765
 
@@ -129,9 +130,8 @@ def test_answer_that_contradicts_its_moves_is_refused(change, solved, run, monke
 )
 def test_long_list_is_confirmed_by_kernels(spec, compiled, solved, run, monkeypatch):
     monkeypatch.setenv("STRONGSOLVE_COMPILE", str(int(compiled)))
-    monkeypatch.setattr("strongsolve.api._WORTH_CONFIRMING_COMPILED", 1)
-    monkeypatch.setattr("strongsolve.solver.probing._WORTH_COMPILING", 1)
-    monkeypatch.setattr("strongsolve.solver.confirming._MOST_MOVES", 20)
+    monkeypatch.setattr("strongsolve.solver.compiler.program.WORTH_COMPILING", 1)
+    monkeypatch.setattr("strongsolve.analysis.confirming._MOST_HASHES", 32)
     shutil.copy(solved(spec, compiled=False), "db.h5")
     with strongsolve.open_database("db.h5") as database:
         texts = [answer.position for answer in database.find()]
@@ -176,7 +176,7 @@ def test_solve_that_gave_up_compiling_goes_on_uncompiled(tmp_path, monkeypatch):
     with pytest.warns(match="uncompiled"), pytest.raises(KeyboardInterrupt):
         strongsolve.solve(game, path)
     monkeypatch.undo()
-    for needless in ("preflight.prepare", "backward.TierSolver"):
+    for needless in ("checks.preflight.prepare", "passes.backward.Retrograde"):
         monkeypatch.setattr(f"strongsolve.solver.{needless}", None)
     with pytest.warns(match="outgrows 64 bits"), strongsolve.solve(game, path) as database:
         naive.assert_agrees(database)
@@ -185,7 +185,7 @@ def test_solve_that_gave_up_compiling_goes_on_uncompiled(tmp_path, monkeypatch):
 @pytest.mark.heavy
 def test_every_command_goes_on_uncompiled_from_a_rare_overflow(tmp_path, monkeypatch):
     monkeypatch.setattr(verify, "PLAIN_PROOF_SECONDS", 0)
-    monkeypatch.setattr("strongsolve.solver.preflight._QUICK_GAMES", 1)
+    monkeypatch.setattr("strongsolve.solver.checks.preflight._QUICK_GAMES", 1)
     game = rarely_too_large(3500)
 
     def caught():

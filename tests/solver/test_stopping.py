@@ -10,7 +10,7 @@ import pytest
 from processes import finish, start, wait_until
 
 import strongsolve
-from strongsolve.solver.workdir import WorkDir
+from strongsolve.solver.run.workdir import WorkDir
 
 WANDER = Path(__file__).parents[2] / "benchmarks" / "wander.py"
 
@@ -71,7 +71,7 @@ def test_second_ctrl_c_does_not_wait_for_the_saving(plain, tmp_path, monkeypatch
             went_on.append(stage)
 
     went_on = []
-    monkeypatch.setattr("strongsolve.solver.held_signals._ECHO_SECONDS", -1)
+    monkeypatch.setattr("strongsolve.solver.run.held_signals._ECHO_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
         strongsolve.solve("tictactoe", tmp_path / "db.h5", progress=progress)
     assert (went_on, list(tmp_path.glob("*/*survey*"))) == ([], [])
@@ -98,14 +98,14 @@ def interrupt_at(stage, times):
 @pytest.mark.parametrize(
     ("spec", "stage", "piece"),
     [
-        ("tictactoe", "finding", "survey"),
+        ("tictactoe", "finding", "reach"),
         ("tictactoe", "solving", "records-"),
         (f"{WANDER}:positions=2000", "found", "discovery"),
     ],
-    ids=["survey", "tiers", "discovery"],
+    ids=["reach", "tiers", "discovery"],
 )
 def test_ctrl_c_in_python_saves_each_pass(spec, stage, piece, plain, saves, tmp_path, monkeypatch):
-    monkeypatch.setattr("strongsolve.solver.discovery._QUEUE", 16)
+    monkeypatch.setattr("strongsolve.solver.passes.discovery._QUEUE", 16)
     with pytest.raises(KeyboardInterrupt):
         strongsolve.solve(spec, tmp_path / "db.h5", progress=interrupt_at(stage, 4))
     assert any(name.startswith(piece) for name in saves)

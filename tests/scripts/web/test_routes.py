@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import naive
 import pytest
 
-from strongsolve.games import load
 from strongsolve.kit.text import position_text
+from strongsolve.loading.catalogue import load
 
 
 def test_it_listens_on_loopback(served):

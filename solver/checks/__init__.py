@@ -1,0 +1,1 @@
+"""Holds a game to the contract, before a solve and during it."""

@@ -1,1 +1,0 @@
-"""The same solve on a Dask cluster. Records stay in the shared folder."""

@@ -1,0 +1,116 @@
+"""The game as the kernels see it. A `Program` swaps this module for one that has the values."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from strongsolve.kit.game import Game, Move, Position, Value, example_position
+
+DISCOVERED: bool  # a hash table gives each canonical hash its slot; else a slot is a hash
+COMPACT: bool  # only members have a place in memory
+SYMMETRIC: bool
+IMAGES: bool  # a record is written to every image's slot, so that any image's hash is a key
+HAS_PARENTS: bool
+HAS_LEGAL: bool
+SCORING: bool
+PUZZLE: bool  # every move keeps the turn
+MOVES_AGAIN: bool  # some moves do
+SHAPE: Position  # zeros in the shape of a position
+
+moves: Callable[[Position], Iterable[Move]]
+do_move: Callable[[Position, Move], Position]
+primitive: Callable[[Position], Value]
+hash: Callable[[Position], int]
+unhash: Callable[[int], Position]
+legal: Callable[[Position], bool]
+symmetries: Callable[[Position], Iterable[Position]]
+parents: Callable[[Position], Iterable[Position]]
+moves_again: Callable[[Position, Move], bool]
+points: Callable[[Position, Move], int]
+final_points: Callable[[Position], int]
+lead: Callable[[Position], int]
+evaluate: Callable[[Position], int]
+pass_turn: Callable[[Position], Position]
+left_to_move: Callable[[Position], bool]
+split: Callable[[Position], Iterable[Position]]
+
+
+class Form(NamedTuple):
+    """How kernels are to treat a game's positions. Each form is compiled apart."""
+
+    discovered: bool = False
+    compact: bool = False
+    merged: bool = True  # whether symmetric positions count as one
+
+
+def flags(game: Game | None, form: Form) -> dict[str, bool]:
+    """The values that depend on the form."""
+    symmetric = form.merged and bool(game and game.symmetries)
+    return {
+        "DISCOVERED": form.discovered,
+        "COMPACT": form.compact,
+        "SYMMETRIC": symmetric,
+        "IMAGES": symmetric and not (form.discovered or form.compact),
+        # `parents` covers only moves inside a tier, and discovered hashes are all one tier.
+        "HAS_PARENTS": bool(game and game.parents and not (form.discovered and game.tiers)),
+    }
+
+
+def bind(game: Game) -> dict[str, Any]:
+    """The other values. What the game leaves out does nothing."""
+    model = example_position(game)
+    return {
+        "HAS_LEGAL": game.legal is not None,
+        "SCORING": game.scoring,
+        "PUZZLE": game.players == 1,
+        "MOVES_AGAIN": game.moves_again is not None,
+        "SHAPE": (0,) * len(model) if isinstance(model, tuple) else 0,
+        "moves": game.moves,
+        "do_move": game.do_move,
+        "primitive": game.primitive,
+        "hash": game.hash,
+        "unhash": game.unhash,
+        "legal": game.legal or _true,
+        "symmetries": game.symmetries or _no_positions,
+        "parents": game.parents or _no_positions,
+        "moves_again": game.moves_again or (_always if game.players == 1 else _never),
+        "points": game.points or _no_points,
+        "final_points": game.final_points or _zero,
+        "lead": game.lead or _zero,
+        "evaluate": game.evaluate or _zero,
+        "pass_turn": game.pass_turn or _unchanged,
+        "left_to_move": game.left_to_move or _true,
+        "split": game.split or _whole,
+    }
+
+
+def _true(position: Position) -> bool:
+    return True
+
+
+def _zero(position: Position) -> int:
+    return 0
+
+
+def _unchanged(position: Position) -> Position:
+    return position
+
+
+def _no_positions(position: Position) -> Iterator[Position]:
+    for _ in range(0):
+        yield position
+
+
+def _whole(position: Position) -> Iterator[Position]:
+    yield position
+
+
+def _always(position: Position, move: Move) -> bool:
+    return True
+
+
+def _never(position: Position, move: Move) -> bool:
+    return False
+
+
+def _no_points(position: Position, move: Move) -> int:
+    return 0

@@ -1,0 +1,1 @@
+"""The passes over a game's graph, each beside its kernels."""

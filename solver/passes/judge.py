@@ -1,0 +1,106 @@
+"""One position's record, from the records of its children."""
+
+from strongsolve.db.records import ABSENT, DRAW, LOSE, PLY, TIE, WIN, margin_of, margin_record
+from strongsolve.kit.game import Position
+from strongsolve.solver.compiler import rules
+from strongsolve.solver.compiler.machine import Array, as_int
+from strongsolve.solver.compiler.stops import Broken
+from strongsolve.solver.table.access import Table, inside, read
+from strongsolve.solver.table.positions import (
+    CHILDREN,
+    GAINS,
+    MOST_POINTS,
+    checked_points,
+    keeps_turn,
+    read_child,
+    slot_of,
+)
+
+# Merits order the outcomes of moves: quick wins, slow wins, quick ties, slow ties, draws (0),
+# slow losses, quick losses.
+_BAND = 1 << 60
+_NO_MOVE = -4 * _BAND
+
+# Inside a looping tier, wins and losses become final level by level, and then the ties do.
+# A `horizon` is the greatest final record, with TIES added once it is a tie's turn.
+NOTHING_FINAL, TIES, ALL_FINAL = -1, _BAND, 2 * _BAND
+
+
+def primitive_record(position: Position) -> int:
+    """The record of a primitive position; `ABSENT` for any other."""
+    value = as_int(rules.primitive(position))
+    if value == 0:
+        return ABSENT
+    if not WIN <= value <= TIE:
+        raise Broken
+    if rules.SCORING:
+        return margin_record(checked_points(as_int(rules.final_points(position))))
+    return LOSE if rules.PUZZLE and value != WIN else value
+
+
+def is_final(record: int, horizon: int) -> bool:
+    """Whether a record inside the tier can be relied on yet."""
+    return record + (TIES if record & 3 == TIE else 0) <= horizon
+
+
+def after_move(child: int, again: bool) -> int:
+    """What a move is worth to its maker, as a record, given its child's."""
+    value = child & 3
+    turned = child if again or value == TIE else child ^ 3
+    return DRAW if value == 0 else turned + PLY
+
+
+def merit(record: int) -> int:
+    value = record & 3
+    good = (2 * _BAND if value == WIN else _BAND) - record
+    return record - _BAND if value == LOSE else 0 if value == 0 else good
+
+
+def best_record(table: Table, scratch: Array, count: int, horizon: int) -> int:
+    """The record that the listed children give, taking those not yet final for draws."""
+    if rules.SCORING:
+        return _best_margin(table, scratch, count)
+    best, most = DRAW, _NO_MOVE
+    for n in range(count):
+        slot = as_int(scratch[CHILDREN, n])
+        if inside(table, slot):
+            child = DRAW if horizon == NOTHING_FINAL else read(table, slot)
+            child = child if is_final(child, horizon) else DRAW
+        else:
+            child = read_child(table, scratch, slot)
+            if child == ABSENT:
+                raise Broken
+        record = after_move(child, keeps_turn(scratch, n))
+        best = record if merit(record) > most else best
+        most = max(most, merit(record))
+    return best
+
+
+def _best_margin(table: Table, scratch: Array, count: int) -> int:
+    best = -MOST_POINTS
+    for n in range(count):
+        child = read_child(table, scratch, as_int(scratch[CHILDREN, n]))
+        if child == ABSENT:
+            raise Broken
+        rest = margin_of(child) if keeps_turn(scratch, n) else -margin_of(child)
+        best = max(best, as_int(scratch[GAINS, n]) + rest)
+    return margin_record(checked_points(best))
+
+
+def forced_loss(table: Table, scratch: Array, position: Position, horizon: int) -> int:
+    """The record of a position all of whose moves are known to lose; else `DRAW`.
+
+    This stops at the first move that may not lose. It is not for games that move again.
+    """
+    longest = 0
+    for move in rules.moves(position):
+        slot = slot_of(table, rules.do_move(position, move))
+        if slot < 0:
+            raise Broken
+        child = read_child(table, scratch, slot)
+        if child & 3 != (LOSE if rules.PUZZLE else WIN) or (
+            child > horizon and inside(table, slot)
+        ):
+            return DRAW
+        longest = max(longest, child)
+    return after_move(longest, rules.PUZZLE)

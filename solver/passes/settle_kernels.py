@@ -1,0 +1,108 @@
+"""The pass that gives each position of a tier its first record, and often its last."""
+
+from strongsolve.db.records import ABSENT, DRAW
+from strongsolve.kit.bits import lowest_bit
+from strongsolve.kit.game import Position
+from strongsolve.solver.compiler import rules
+from strongsolve.solver.compiler.machine import Array, as_int
+from strongsolve.solver.compiler.stops import Broken, Cycle, TooDeep
+from strongsolve.solver.passes.judge import (
+    ALL_FINAL,
+    NOTHING_FINAL,
+    best_record,
+    primitive_record,
+)
+from strongsolve.solver.table.access import Table, expect, holding, inside, read
+from strongsolve.solver.table.bitmaps import add, within
+from strongsolve.solver.table.positions import CHILDREN, is_canonical, list_children, visit, write
+
+# What to do about a child in the same tier.
+FLAT = 0  # there is none
+DESCEND = 1  # settle it first, which solves a tier that has no cycle
+SEED = 2  # leave it to the retrograde passes, and record what the other children offer
+SEED_ENDS = 3  # the same, where there is no other tier for a move to lead to
+
+
+def settle(
+    table: Table, scratch: Array, path: Array, first: int, last: int, mode: int, every_slot: bool
+) -> None:
+    """Settle the members in a block that have no record; or, with `every_slot`, the legal slots."""
+    for word in range(first >> 5, (last + 31) >> 5):
+        bits = within(-1 if every_slot else as_int(table.members[word]), word, first, last)
+        if bits:
+            bits = holding(table, word, bits, ABSENT, ABSENT)
+        while bits:
+            slot = 32 * word + lowest_bit(bits)
+            bits &= bits - 1
+            if read(table, slot) == ABSENT:
+                _settle_from(table, scratch, path, slot, mode, every_slot)
+
+
+def _settle_from(
+    table: Table, scratch: Array, path: Array, slot: int, mode: int, every_slot: bool
+) -> None:
+    path[0], depth = slot, 1
+    while depth:
+        slot = as_int(path[depth - 1])
+        position = visit(table, scratch, slot)
+        if every_slot and not rules.legal(position):
+            if depth > 1:
+                raise Broken
+            return
+        # The block that has the canonical slot will do it, perhaps in another process.
+        if every_slot and mode == FLAT and not is_canonical(table, position, slot):
+            return
+        record = primitive_record(position)
+        if record == ABSENT and mode == SEED_ENDS:
+            record = _undecided(position)
+        elif record == ABSENT:
+            count = list_children(table, scratch, position)
+            child = _unsettled_child(table, scratch, count, mode)
+            if child >= 0:
+                depth = descend(path, depth, child)
+                continue
+            record = best_record(
+                table, scratch, count, NOTHING_FINAL if mode == SEED else ALL_FINAL
+            )
+        least = write(table, slot, position, record)
+        if every_slot:
+            add(table.members, least)
+        depth -= 1
+
+
+def _undecided(position: Position) -> int:
+    """A draw is what remains undecided, so the two share a record."""
+    for _ in rules.moves(position):
+        return DRAW
+    raise Broken
+
+
+def _unsettled_child(table: Table, scratch: Array, count: int, mode: int) -> int:
+    """A listed child to settle first, or -1."""
+    for n in range(count):
+        child = as_int(scratch[CHILDREN, n])
+        if mode == DESCEND or not inside(table, child):
+            expect(table, child)
+        elif mode == FLAT:
+            raise Broken
+    if mode == DESCEND:
+        for n in range(count):
+            child = as_int(scratch[CHILDREN, n])
+            if inside(table, child) and read(table, child) == ABSENT:
+                return child
+    return -1
+
+
+def descend(path: Array, depth: int, child: int) -> int:
+    """Add a child to a path of `depth` slots, which a search depth first is waiting on."""
+    # A path that never ends must come to repeat itself, and so to meet the entry at its last
+    # power of two (Brent's method).
+    landmark = depth
+    while landmark & landmark - 1:
+        landmark &= landmark - 1
+    if path[landmark - 1] == child:
+        raise Cycle
+    if depth == len(path):
+        raise TooDeep
+    path[depth] = child
+    return depth + 1

@@ -1,0 +1,1 @@
+"""What runs the passes: threads, Dask, checkpoints and the work folder."""

@@ -1,0 +1,73 @@
+"""Counts a solved segment's positions by their records, with and without their images."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from strongsolve.db.layout import Segment
+from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.compiler.program import general
+from strongsolve.solver.table import packing
+from strongsolve.solver.table.access import WIDE
+from strongsolve.solver.table.store import Store
+
+_STEP = 1 << 16  # slots counted at a time where records may all differ
+
+
+def counts_by_images(store: Store) -> bool:
+    """Whether the part in hand has all its images in the table, which is the quickest count.
+
+    An image then counts in the segment that it lies in, so the whole tier must be counted so.
+    """
+    return store.program.flags["IMAGES"] and store.part == store.tiers.whole(store.part.tier)
+
+
+def counts(store: Store, segment: Segment, records: Array, by_images: bool) -> Iterator[Array]:
+    """The columns of the table of counts, some rows at a time."""
+
+    def columns(held: Array, positions: Array, unique: Array) -> Array:
+        return np.array([np.full(len(held), segment.tier), held, positions, unique], np.int64)
+
+    if store.program.flags["SYMMETRIC"] and not by_images:
+        for weight, alike in _by_weight(store, segment, records):
+            yield from (columns(held, weight * n, n) for held, n in _histogram(alike))
+        return
+    for held, n in _histogram(records):
+        yield columns(held, 0 * n if by_images else n, n)
+    if by_images:
+        table = store.view(segment.tier)
+        raw = table.wide.view(f"u{table.width}") if table.book == WIDE else table.codes
+        for held, n in _histogram(raw[segment.first : segment.last]):
+            yield columns(
+                held if table.book == WIDE else table.meanings[table.book, held], n, 0 * n
+            )
+
+
+def _by_weight(store: Store, segment: Segment, records: Array) -> Iterator[tuple[int, Array]]:
+    """The records, grouped by how many positions each stands for."""
+    # Its own flag, or a pass that fails and starts again would stop this background task too.
+    table = store.view(segment.tier)._replace(stop=np.zeros(1, np.uint8))
+    for start in range(0, len(records), 8 * _STEP):
+        some, first = records[start : start + 8 * _STEP], segment.first + start
+        if count := np.count_nonzero(some):
+            weights, held = np.empty(count, np.int32), np.empty(count, records.dtype)
+            arguments = first, some.view(np.uint8), some.itemsize, held.view(np.uint8), weights
+            store.pool.compute(store.program(packing.weigh), table, *arguments)
+            for weight in np.flatnonzero(np.bincount(weights)):
+                yield int(weight), held[weights == weight]
+
+
+def _histogram(items: Array) -> Iterator[tuple[Array, Array]]:
+    """The values but 0, and how often each occurs, some at a time."""
+    if items.itemsize <= 2:
+        counts = np.zeros((4, 1 << 8 * items.itemsize), np.int32)
+        general()(packing.tally)(items.view(np.uint8), items.itemsize, counts)
+        total = counts.sum(axis=0)
+        held = np.flatnonzero(total[1:]) + 1
+        yield held, total[held]
+        return
+    ordered = np.sort(items)
+    for start in range(ordered.searchsorted(ordered.dtype.type(1)), len(ordered), _STEP):
+        part = ordered[start : start + _STEP]
+        firsts = np.flatnonzero(np.append(True, part[1:] != part[:-1]))
+        yield part[firsts], np.diff(firsts, append=len(part))

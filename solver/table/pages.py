@@ -1,0 +1,97 @@
+"""Arrays that take memory only where they are written, and can give it back.
+
+They let every slot of a game have its own address, whichever tiers are in memory.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from strongsolve import system
+from strongsolve.db.layout import Segment
+from strongsolve.kit.errors import ResourceError
+from strongsolve.kit.sizes import size_text
+from strongsolve.solver.table.bitmaps import within
+
+# Gives a segment's records as the file has them, or the words of its members; or None for none.
+Source: TypeAlias = Callable[[Segment], NDArray[Any] | None]
+
+_WORTH_HUGE_PAGES = 8 << 20
+
+
+class Pages:
+    """`array` starts as zeros. Huge pages are quicker, but make empty stretches cost memory."""
+
+    def __init__(self, length: int, dtype: Any, huge: bool = True) -> None:
+        size = max(length, 1) * np.dtype(dtype).itemsize
+        try:
+            self._map = system.zero_pages(size, huge and size >= _WORTH_HUGE_PAGES)
+        except (OSError, OverflowError):
+            raise ResourceError(
+                f"the system refused {size_text(size)} of address space; see `ulimit -v`"
+            ) from None
+        self.array: NDArray[Any] = np.frombuffer(self._map, dtype, length)
+
+    def release(self, first: int, last: int) -> None:
+        """Set some items to 0, and give back the whole pages among them."""
+        page, item = system.PAGE_BYTES, self.array.itemsize
+        start, end = -(-first * item // page) * page, last * item // page * page
+        edges = [self.array[first:last]]
+        if start < end:
+            system.give_back(self._map, start, end - start)
+            edges = [self.array[first : start // item], self.array[end // item : last]]
+        for edge in edges:
+            if edge.any():
+                edge.fill(0)
+
+
+class Bitmap(Pages):
+    """A set of slots, for `bitmaps`. A word of more than 32 bits has the set in its low half."""
+
+    def __init__(self, slots: int, huge: bool = True, dtype: Any = np.uint32) -> None:
+        super().__init__(slots // 32 + 1, dtype, huge)
+
+    def words(self, first: int, last: int) -> NDArray[Any]:
+        """The words that hold some slots. Those at the ends may hold their neighbours too."""
+        return self.array[first >> 5 : (last + 31) >> 5]
+
+    def release(self, first: int, last: int) -> None:
+        """Forget some slots. No thread may be adding their neighbours."""
+        super().release((first + 31) >> 5, last >> 5)
+        for word in {first >> 5, last >> 5}:
+            if self.array[word]:
+                self.array[word] = int(self.array[word]) & ~within(-1, word, first, last)
+
+    def flags(self, first: int, last: int) -> NDArray[np.bool_]:
+        """Whether each slot from `first` to `last - 1` is in the set."""
+        words = self.words(first, last).astype(np.uint32, copy=False)
+        bits = np.unpackbits(words.view(np.uint8), bitorder="little")
+        return bits[first & 31 :][: last - first].view(np.bool_)
+
+    def slots(self, first: int, last: int) -> NDArray[np.int64]:
+        """The slots in the set from `first` to `last - 1`."""
+        return first + np.flatnonzero(self.flags(first, last))
+
+    def merge(self, segments: list[Segment], words_of: Source, run: Callable[..., Any]) -> None:
+        """Add some segments' words, by `Pool.run`."""
+
+        def add(segment: Segment) -> None:
+            if (found := words_of(segment)) is not None:
+                self.words(segment.first, segment.last)[:] |= found
+
+        # Neighbours may share a word.
+        for parity in (0, 1):
+            run(add, segments[parity::2])
+
+    def insert(self, slot: int) -> None:
+        self.array[slot >> 5] |= 1 << (slot & 31)
+
+
+def words_not_zero(segment: Segment, records: NDArray[Any]) -> NDArray[np.uint32]:
+    """A segment's words of the bitmap of the slots that have records."""
+    lead = segment.first & 31
+    flags = np.zeros(lead + len(records) + 31 & -32, np.bool_)
+    np.not_equal(records, 0, out=flags[lead : lead + len(records)])
+    return np.packbits(flags, bitorder="little").view("<u4")

@@ -1,0 +1,192 @@
+"""The statistics that take a pass over the positions."""
+
+import threading
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from strongsolve.analysis import game_count, listing, listing_kernels, plies
+from strongsolve.analysis.listing_kernels import FACTS, IMAGES, KEY, MOVES
+from strongsolve.analysis.record_cache import RecordCache
+from strongsolve.db import records, stats
+from strongsolve.db.stats import MOST_EXAMPLES, VALUES, Stats
+from strongsolve.kit.behaviour import canonical_hash
+from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.table.pages import Pages
+from strongsolve.solver.workspace import Workspace
+
+_STEP = 1 << 16  # records decoded at a time
+
+
+class _Lopsided(Exception):
+    """The symmetries are not one group for all positions, so the start says nothing of them."""
+
+
+def reachable_stats(space: Workspace, stored: Stats, full: bool) -> tuple[Stats, list[int]]:
+    """The statistics of what the start reaches, and the hashes of some of its longest wins."""
+    game, start = space.game, space.job.start
+    if not space.reader.record(canonical_hash(game, start)):
+        raise space.reader.damaged("it lacks its start")
+    images = [start, *(game.symmetries(start) if game.symmetries else ())]
+    # If the start is its own image, then all images of a position are as far from it.
+    order = len(images) if len({game.hash(image) for image in images}) == 1 else 0
+    try:
+        census = _take(space, stored, bool(order) or stored.unique, order)
+    except _Lopsided:
+        census = _take(space, stored, stored.unique, 0)
+    orbits = census.visits
+    if not census.merged and space.job.every_legal_slot:
+        orbits = _take(space, stored, True, 0).visits
+    elif not census.merged:
+        orbits = space.reader.header.unique_positions
+    values = stats.value_totals(census.by_tier)
+    games, note = (
+        (None, game_count.LOOPS)
+        if values["draw"]
+        else game_count.count_games(space, census.bytes, full)
+    )
+    positions = sum(values.values())
+    result = replace(
+        stored,
+        scope="reachable",
+        positions=positions,
+        values=values,
+        reachable=census.images if census.order else None if census.merged else positions,
+        merged=orbits,
+        primitive=census.branching.primitive,
+        moves=census.branching.moves,
+        greatest_branching=census.branching.greatest,
+        tiers=stats.tier_rows(census.by_tier),
+        by_record=stored.by_record._replace(counts=census.by_record),
+        by_ply=census.by_ply.reshape(-1, len(VALUES))[: census.plies],
+        games=games,
+        games_note=note,
+    )
+    return result, census.longest
+
+
+def with_branching(space: Workspace, stored: Stats) -> Stats:
+    """The statistics of all that a file holds, with its moves counted."""
+    branching, _ = _Branching(), space.program  # compiled before the threads want it
+    batches = listing.canonical(space, "counting moves")
+    for facts in space.pool.map(partial(_facts, space), (batch.hashes for batch in batches)):
+        branching.add(facts, np.ones_like(facts[IMAGES]) if stored.unique else facts[IMAGES])
+    return replace(
+        stored,
+        primitive=branching.primitive,
+        moves=branching.moves,
+        greatest_branching=branching.greatest,
+    )
+
+
+def _take(space: Workspace, stored: Stats, merged: bool, order: int) -> "_Census":
+    def attempt() -> _Census:
+        census = _Census(space, stored, merged, order)
+        plies.walk(space, merged, census.add)
+        census.cache.clear()
+        return census
+
+    return space.pool.restarting(attempt)
+
+
+def _facts(space: Workspace, hashes: Array) -> Array:
+    facts, kernel = (
+        np.empty((FACTS, len(hashes)), np.int64),
+        space.program(listing_kernels.describe),
+    )
+    space.pool.compute(kernel, space.bare_table, hashes, facts)
+    return facts
+
+
+class _Branching:
+    primitive = moves = greatest = 0
+
+    def add(self, facts: Array, weights: Array) -> None:
+        self.primitive += int(weights @ (facts[MOVES] == 0))
+        self.moves += int(weights @ facts[MOVES])
+        self.greatest = int(facts[MOVES].max(initial=self.greatest))
+
+
+class _Census:
+    """The sums over a walk's visits. `order` is the number of symmetries, if the start has all."""
+
+    def __init__(self, space: Workspace, stored: Stats, merged: bool, order: int) -> None:
+        self.merged, self.order, self._weighed = merged, order, merged and not stored.unique
+        room = max(space.budget.room - plies.bytes_to_walk(space), space.budget.room // 8)
+        self._space, self.cache = space, RecordCache(space.reader, lambda: space.hashes, room)
+        self._bounds = np.array(space.tiers.bounds)
+        self._kind, self._held, _ = stored.by_record
+        self._lock = threading.Lock()
+        # Few and small records are looked up, which is quicker than searching for them.
+        small = np.arange(self._held[-1] + 1 if self._held[-1] < _STEP else 0)
+        self._places = self._held.searchsorted(small)
+        self._columns = np.concatenate(
+            [
+                records.decode_many(self._kind, self._held[first : first + _STEP])[0] - 1
+                for first in range(0, len(self._held), _STEP)
+            ]
+        )
+        most_plies = min(space.reader.header.positions, max(space.budget.room, 1))
+        self.by_ply = Pages(most_plies * len(VALUES), np.int64, huge=False).array
+        self.by_record = Pages(len(self._held), np.int64, huge=False).array
+        self.by_tier = np.zeros((len(space.tiers.tiers), len(VALUES)), np.int64)
+        self.branching = _Branching()
+        self.plies = self.visits = self.images = 0
+        self._longest_record = 0
+        self._longest: dict[int, int] = {}  # a hash for each canonical one
+
+    @property
+    def bytes(self) -> int:
+        return 25 * len(self._held) + 8 * len(VALUES) * self.plies
+
+    @property
+    def longest(self) -> list[int]:
+        return list(self._longest.values())
+
+    def add(self, hashes: Array, depths: Array) -> None:
+        facts = _facts(self._space, hashes)
+        held, first, last = self.cache.records(facts[KEY]), int(depths[0]), int(depths[-1]) + 1
+        if not held.all():
+            raise self._space.reader.damaged("it lacks a position that play reaches")
+        if self.order and (self.order % np.flatnonzero(np.bincount(facts[IMAGES]))).any():
+            raise _Lopsided
+        self._space.budget.require(
+            25 * len(self._held) + 8 * len(VALUES) * last, f"counting {last:,} plies"
+        )
+        places = self._places[held] if len(self._places) else self._held.searchsorted(held)
+        columns = self._columns[places]
+        weights = facts[IMAGES] if self._weighed else np.ones(len(held), np.int64)
+        by_ply = _sums(depths - first, columns, weights)
+        tiers = self._space.tiers.holding(hashes)
+        if len(tiers) > 1:
+            by_tier = _sums(self._bounds[tiers].searchsorted(hashes, "right") - 1, columns, weights)
+        else:
+            by_tier = by_ply.sum(axis=0)[None]
+        longest = int((held * (columns == 0)).max())
+        with self._lock:
+            np.add.at(self.by_record, places, weights)
+            self.by_ply[first * len(VALUES) : last * len(VALUES)] += by_ply.ravel()
+            self.by_tier[tiers] += by_tier
+            self.branching.add(facts, weights)
+            self.plies, self.visits = max(self.plies, last), self.visits + len(held)
+            self.images += int(facts[IMAGES].sum())
+            if longest and longest >= self._longest_record:
+                self._keep_examples(longest, facts[KEY][held == longest], hashes[held == longest])
+
+    def _keep_examples(self, record: int, keys: Array, hashes: Array) -> None:
+        """Keep the least, so that the threads' timing makes no difference."""
+        kept, order = (
+            self._longest if record == self._longest_record else {},
+            np.lexsort((hashes, keys)),
+        )
+        firsts = order[np.flatnonzero(np.diff(keys[order], prepend=-1))[:MOST_EXAMPLES]]
+        for key, number in zip(keys[firsts].tolist(), hashes[firsts].tolist(), strict=True):
+            kept[key] = min(number, kept.get(key, number))
+        self._longest_record, self._longest = record, dict(sorted(kept.items())[:MOST_EXAMPLES])
+
+
+def _sums(rows: Array, columns: Array, weights: Array) -> Array:
+    """A table with a column for each value."""
+    cells, size = rows * len(VALUES) + columns, (int(rows.max()) + 1) * len(VALUES)
+    return np.bincount(cells, weights, size).astype(np.int64).reshape(-1, len(VALUES))

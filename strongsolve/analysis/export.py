@@ -1,0 +1,96 @@
+"""Streams positions and their values to a CSV or Parquet file."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv, parquet
+
+from strongsolve.analysis import listing
+from strongsolve.db import records
+from strongsolve.db.cells import spreadsheet_text
+from strongsolve.db.drafts import drafting
+from strongsolve.db.header import Header
+from strongsolve.db.stats import VALUES
+from strongsolve.kit.text import position_text
+from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.workspace import Workspace
+
+_MOST_DIGITS = 38  # of Parquet's decimals
+_LEAST_CHARACTERS, _MOST_CHARACTERS = 1 << 19, 1 << 24  # in one table
+_BYTES_A_CHARACTER = 40  # with the copies that Python, Arrow and Parquet's encoder keep
+
+
+def export(space: Workspace, path: Path, unique: bool, integers: bool) -> int:
+    """Returns how many rows were written."""
+    header, as_csv = space.reader.header, path.suffix.lower() == ".csv"
+    tables = _tables(space, unique, integers, as_csv)
+    about = {
+        "game": header.game,
+        "digest": header.digest,
+        "convention": "all stored positions; values for the side to move; remoteness in plies; "
+        f"symmetric positions {'merged' if unique else 'apart'}",
+    }
+    first = next(tables)
+    opened = csv.CSVWriter if as_csv else partial(parquet.ParquetWriter, compression="zstd")
+    with (
+        drafting(path) as draft,
+        draft.open("wb") as file,
+        opened(file, first.schema.with_metadata(about)) as writer,
+    ):
+        writer.write_table(first)
+        count = len(first)
+        for table in tables:
+            writer.write_table(table)
+            count += len(table)
+    return count
+
+
+def _tables(space: Workspace, unique: bool, integers: bool, as_csv: bool) -> Iterator[Any]:
+    header, unhasher = space.reader.header, listing.Unhasher(space)
+    text_of = space.game.position_text or partial(position_text, space.game)
+    most = min(max(space.budget.room // _BYTES_A_CHARACTER, _LEAST_CHARACTERS), _MOST_CHARACTERS)
+    for batch in listing.with_images(space, listing.canonical(space, "exporting"), unique):
+        rows = unhasher.rows(batch.hashes)
+        if integers:
+            yield _table(header, batch, {f"p{n}": rows[:, n] for n in range(unhasher.width)})
+            continue
+        texts, done = map(text_of, unhasher.positions(rows)), 0
+        for some in _by_size(map(spreadsheet_text, texts) if as_csv else texts, most):
+            yield _table(header, batch.only(slice(done, done + len(some))), {"position": some})
+            done += len(some)
+
+
+def _by_size(texts: Iterable[str], most: int) -> Iterator[list[str]]:
+    """A position's text may be of any length, so memory is bounded by characters, not by rows."""
+    some, size = [], 0
+    for text in texts:
+        some.append(text)
+        size += len(text)
+        if size > most:
+            yield some
+            some, size = [], 0
+    if some:
+        yield some
+
+
+def _table(header: Header, batch: listing.Batch, positions: dict[str, Any]) -> Any:
+    values, remoteness = records.decode_many(header.kind, batch.held)
+    columns = {name: pa.array(column) for name, column in positions.items()}
+    columns["value"] = pa.array(VALUES).take(values - 1)
+    columns["remoteness"] = pa.array(remoteness, mask=remoteness == records.NO_REMOTENESS)
+    if header.kind == "scoring":
+        columns["margin"] = _margins(records.margin_of(batch.held), header.decimals)
+    return pa.table(columns | {"hash": batch.hashes})
+
+
+def _margins(points: Array, decimals: int) -> Any:
+    if not decimals:
+        return pa.array(points)
+    different, places = np.unique(points, return_inverse=True)
+    exact = [Decimal(f"{number}e-{decimals}") for number in different.tolist()]
+    return pa.array(exact, pa.decimal128(_MOST_DIGITS, decimals)).take(places)

@@ -1,0 +1,145 @@
+"""Finds the positions that meet some criteria."""
+
+import hashlib
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from strongsolve.analysis import listing, listing_kernels
+from strongsolve.analysis.listing import Batch
+from strongsolve.analysis.record_cache import RecordCache
+from strongsolve.db import records
+from strongsolve.db.answers import Answer, exact_margin
+from strongsolve.db.criteria import Criteria
+from strongsolve.kit.game import Value
+from strongsolve.kit.text import position_text
+from strongsolve.solver.compiler.errors import CompileError
+from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.run.pool import GameFailure
+from strongsolve.solver.table.store import Store
+from strongsolve.solver.workspace import Workspace
+
+# What each Value is worth when zugzwangs are judged. To a player, a tie and a draw are as good.
+_WORTH = np.array([0, 1, -1, 0, 0])
+
+
+def find(space: Workspace, criteria: Criteria) -> Iterator[Answer]:
+    given = 0
+    try:
+        for answer in _answers(space, criteria):
+            given += 1
+            yield answer
+        return
+    except (GameFailure, CompileError) as failure:
+        space.give_up_compiling(failure)
+    yield from islice(_answers(space, criteria), given, None)
+
+
+def _answers(space: Workspace, criteria: Criteria) -> Iterator[Answer]:
+    batches = _matches(space, criteria)
+    if criteria.sample is not None:
+        space.budget.require(space.index_bytes + 128 * criteria.sample, "a sample so large")
+        batches = _sampled(batches, criteria.sample, criteria.seed)
+    left = criteria.limit
+    for batch in batches:
+        for number, record in zip(batch.hashes[:left].tolist(), batch.held.tolist(), strict=False):
+            yield answer_of(space, number, record)
+        if left is not None and (left := left - len(batch.hashes)) <= 0:
+            return
+
+
+def answer_of(space: Workspace, number: int, record: int) -> Answer:
+    """The answer for a hash whose record is known."""
+    header, text = space.reader.header, position_text(space.game, space.game.unhash(number))
+    if header.kind == "scoring":
+        points = records.margin_of(record)
+        value = Value.WIN if points > 0 else Value.LOSE if points else Value.TIE
+        return Answer(text, value, None, exact_margin(points, header.decimals))
+    value, remoteness = records.decode(header.kind, record)
+    return Answer(text, value, None if remoteness == records.NO_REMOTENESS else remoteness)
+
+
+def _matches(space: Workspace, criteria: Criteria) -> Iterator[Batch]:
+    reader, tested = space.reader, criteria.only_move or criteria.zugzwang
+    for length in criteria.lengths(reader):
+        wanted = partial(criteria.matching, reader, length=length)
+        batches = listing.canonical(space, "searching", wanted)
+        if not tested:
+            space.work = sum(int(rows[wanted(rows[:, 1]), 3].sum()) for rows in reader.counts())
+            if criteria.limit:
+                space.work = min(space.work, criteria.limit)
+                batches = (batch.only(slice(criteria.limit)) for batch in batches)
+        if criteria.zugzwang:
+            batches = _zugzwangs(space, batches, 0 if criteria.only_move else space.budget.room)
+        if criteria.only_move:
+            batches = _only_moves(space, batches)
+        found = False
+        for batch in listing.with_images(space, batches, criteria.unique):
+            found = found or len(batch.hashes) > 0
+            yield batch
+        if found:
+            return
+
+
+def _only_moves(space: Workspace, batches: Iterator[Batch]) -> Iterator[Batch]:
+    pool, tables = space.pool, space.tables(space.program)
+
+    def count(batch: Batch, store: Store) -> Array:
+        first, kernel = int(batch.slots[0]), store.program(listing_kernels.count_keeping_moves)
+        if not store.part.first <= first < store.part.last:
+            parts = store.parts(store.tiers.whole(batch.tier))
+            store.open(next(part for part in parts if first < part.last))
+            store.load(store.finished)
+
+        def run(slots: Array) -> Array:
+            counts = np.zeros_like(slots)
+            pool.call(kernel, store.table, slots, counts)
+            return counts
+
+        lots = np.array_split(batch.slots, pool.threads)
+        return np.concatenate(pool.restarting(lambda: pool.run(run, lots), store.supplier()))
+
+    for batch in batches:
+        if len(batch.slots):
+            yield batch.only(tables.use(partial(count, batch)) == 1)
+
+
+def _zugzwangs(space: Workspace, batches: Iterator[Batch], room: int) -> Iterator[Batch]:
+    kernel, kind = space.program(listing_kernels.find_passes), space.reader.header.kind
+    cache = RecordCache(space.reader, lambda: space.hashes, room - space.index_bytes)
+    table = space.bare_table
+
+    def worth(held: Array, leads: Array | int) -> Array:
+        if kind == "scoring":
+            return np.asarray(records.margin_of(held) + leads)
+        return np.asarray(_WORTH[records.decode_many(kind, held)[0]])
+
+    for batch in batches:
+        keys, leads = np.zeros((2, len(batch.hashes)), np.int64)
+        space.pool.compute(kernel, table, batch.hashes, keys, leads)
+        passed = cache.records(keys)
+        yield batch.only(
+            (passed != records.ABSENT) & (-worth(passed, leads) > worth(batch.held, 0))
+        )
+
+
+def _sampled(batches: Iterator[Batch], size: int, seed: int) -> Iterator[Batch]:
+    """The positions whose hashes come first when the seed has scrambled them."""
+    salt = np.frombuffer(hashlib.sha256(str(seed).encode()).digest(), "<u8")
+    kept: list[Array] = [np.zeros((3, 0), np.int64)]
+
+    def least() -> Array:
+        pooled = np.concatenate(kept, axis=1)
+        return pooled[:, pooled[0].argsort()[:size]]
+
+    for batch in batches:
+        keys = batch.hashes.astype(np.uint64)
+        for word in salt:
+            keys = (keys ^ keys >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15) + word
+        kept.append(np.array([keys.view(np.int64), batch.hashes, batch.held]))
+        if sum(part.shape[1] for part in kept) > 2 * size:
+            kept = [least()]
+    _, hashes, held = least()
+    yield Batch(0, hashes, hashes, held)

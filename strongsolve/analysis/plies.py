@@ -1,0 +1,96 @@
+"""Walks a solved game ply by ply: each reachable position once, at its fewest plies."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.passes import reach
+from strongsolve.solver.passes.discovery import Discovery
+from strongsolve.solver.passes.walk_kernels import HASH, PLIES, TAKEN, Marks
+from strongsolve.solver.run.session import Session
+from strongsolve.solver.table.pages import Bitmap
+from strongsolve.solver.workspace import Workspace
+
+# Takes some hashes, and their plies, which rise. Any thread may call it.
+Tally: TypeAlias = Callable[[Array, Array], None]
+
+_STAGE = "walking from the start"
+
+
+def walk(space: Workspace, merged: bool, tally: Tally) -> None:
+    """With `merged`, a canonical hash stands for all its images. This may raise `ScratchFull`."""
+    session = space.session(space.program.having(merged=merged), _STAGE)
+    if space.job.discovered:
+        vars(space).pop("hashes", None)  # to make room for finding them again
+        (discovery := Discovery(session)).run()
+        space.pool.run(lambda found: tally(*found), discovery.by_plies(reach.SEEDS))
+    else:
+        _Walker(space, session, tally).run()
+
+
+def bytes_to_walk(space: Workspace) -> int:
+    """The most that a walk holds while it tallies. Empty stretches make it less."""
+    header = space.reader.header
+    return 8 * (header.slots + header.positions) if header.discovered else 3 * header.slots // 8
+
+
+class _Walker:
+    """One bitmap has the slots that are due at this ply, and another gets those of the next."""
+
+    def __init__(self, space: Workspace, session: Session, tally: Tally) -> None:
+        self._space, self._session, self._tally, self._tiers = space, session, tally, space.tiers
+        self._is_roomy = bytes_to_walk(space) <= space.budget.room
+        bitmaps = (Bitmap(space.tiers.slots, huge=self._is_roomy) for _ in range(3))
+        self._due, self._next, self._visited = bitmaps
+        self._table = space.bare_table._replace(last=space.tiers.slots)
+        self._ply = self._count = 0
+        self._met: set[int] = set()  # the tiers of the latest visits
+
+    def run(self) -> None:
+        tiers, start = self._tiers, int(self._space.game.hash(self._space.job.start))
+        waiting = list(tiers.order)  # those that may still be reached, parents last
+        self._next.insert(start)
+        live = {tiers.tier_of(start)}
+        while live:
+            self._due, self._next, self._met = self._next, self._due, set()
+            self._visit_ply(sorted(live))
+            for tier in live:
+                self._due.release(*tiers.span(tier))
+            live = {child for tier in self._met for child in tiers.tiers[tier].leads_to}
+            while waiting and waiting[-1] not in live:
+                self._visited.release(*tiers.span(waiting.pop()))
+
+    def _visit_ply(self, live: list[int]) -> None:
+        """On all threads; or, if few are due, on one thread that goes on through many plies."""
+        pool, span = (
+            self._space.pool,
+            (self._tiers.bounds[live[0]], self._tiers.bounds[live[-1] + 1]),
+        )
+        visited = self._visited.array
+        marks = Marks(self._next.array, self._due.array, visited, visited)
+        blocks = [block for tier in live for block in pool.blocks(*self._tiers.span(tier))]
+        is_thin, plies = reach.at_most_due(reach.SEEDS // 8, marks, span), 1
+        visit = partial(self._visit, marks, reach.FOLLOWED if is_thin else 0)
+        for count, deepest in pool.map(visit, [span] if is_thin else blocks):
+            self._count, plies = self._count + count, max(plies, deepest + 1)
+            self._note_progress()
+        self._ply += plies
+
+    def _visit(self, marks: Marks, followed: int, block: tuple[int, int]) -> tuple[int, int]:
+        """Returns how many positions were visited, and how many plies on the last was."""
+        count = deepest = 0
+        for queue in reach.walk_due(self._session, self._table, marks, followed, block):
+            new, deepest = queue[HASH] != TAKEN, int(queue[PLIES, -1])
+            if len(hashes := queue[HASH][new]):
+                self._tally(hashes, self._ply + queue[PLIES][new])
+                self._met.update(self._tiers.holding(hashes))
+                count += len(hashes)
+        return count, deepest
+
+    def _note_progress(self) -> None:
+        header, merged = self._space.reader.header, self._session.program.form.merged
+        total = header.unique_positions if merged else header.positions
+        self._space.progress(_STAGE, min(self._count / total, 1))
+        if not self._is_roomy:
+            self._space.budget.watch(_STAGE)

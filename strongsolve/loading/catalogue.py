@@ -1,0 +1,116 @@
+"""Finds the game that a spec names, built in or in a user's file, and builds it."""
+
+import inspect
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from strongsolve import games
+from strongsolve.kit.errors import SpecError, quoted, suggest
+from strongsolve.kit.game import Game
+from strongsolve.loading.files import blaming_the_game, read_sources, run_file
+from strongsolve.loading.fingerprint import rules_fingerprint
+from strongsolve.loading.misere import misere
+from strongsolve.loading.spec import bind, join_spec, parameters_of, split_spec
+
+_MISERE = inspect.Parameter("misere", inspect.Parameter.KEYWORD_ONLY, default=False)
+
+
+@dataclass(frozen=True)
+class LoadedGame:
+    """A game, and where it came from."""
+
+    game: Game
+    name: str  # a built-in game's name, a file's path, or "<name>" for a `Game` given as such
+    parameters: dict[str, Any] = field(default_factory=dict)
+    rules: str = ""
+    sources: dict[str, str] = field(default_factory=dict)  # a user's files, the game's first
+    fingerprint: str = ""  # empty for a built-in game, which has its rules version
+    code_fingerprint: str = ""  # lets a `Game` built in Python open a file's database
+    unseen: str = ""  # something that the rules use, and that no fingerprint covers
+    sources_by_path: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def spec(self) -> str:
+        """The spec with its defaults filled in."""
+        return join_spec(self.name, self.parameters)
+
+    @property
+    def built_in(self) -> bool:
+        return not self.fingerprint
+
+
+def game_names() -> list[str]:
+    """The built-in games."""
+    modules = pkgutil.iter_modules(games.__path__)
+    return sorted(module.name for module in modules)
+
+
+def is_file_name(name: str) -> bool:
+    """Whether a spec's name stands for a user's file."""
+    return name.lower().endswith(".py")
+
+
+def is_spec(word: str) -> bool:
+    """Whether what stands for a database is a spec, rather than its file."""
+    name = word.partition(":")[0].strip()
+    return is_file_name(name) or (name.lower() in game_names() and not Path(word).is_file())
+
+
+def load(spec: str | Path | Game | LoadedGame) -> LoadedGame:
+    """The game that a spec names. A user's file is run anew each time."""
+    if isinstance(spec, LoadedGame):
+        return spec
+    if isinstance(spec, Game):
+        digest, unseen = rules_fingerprint(spec)
+        return LoadedGame(
+            spec, "<game>", fingerprint=digest, code_fingerprint=digest, unseen=unseen
+        )
+    if not isinstance(spec, str | Path):
+        hint = ": call it, as in game()" if callable(spec) else ""
+        raise SpecError(f"expected a spec or a Game, not {quoted(spec)}{hint}")
+    name, words = split_spec(str(spec))
+    if is_file_name(name):
+        return _load_file(name, words)
+    if name.lower() not in game_names():
+        raise SpecError(
+            f"there is no game {quoted(name)}. {suggest(name, game_names())} "
+            "A game of your own is named by its file: ./mygame.py"
+        )
+    factory = import_module(f"strongsolve.games.{name.lower()}").game
+    game, parameters = _build(name.lower(), factory, words)
+    return LoadedGame(game, name.lower(), parameters, inspect.getdoc(factory) or "")
+
+
+def _load_file(name: str, words: dict[str, list[str]]) -> LoadedGame:
+    path = Path(name).expanduser()
+    sources = read_sources(path)
+    with blaming_the_game(f"{name} failed to load:", SpecError):
+        module = run_file(path, sources)
+        factory = getattr(module, "game", None)
+        if not callable(factory):
+            raise SpecError(f"{name} has no function `game`; `strongsolve new` writes an example")
+        game, parameters = _build(name, factory, words)
+    by_path = {str(path.absolute().parent / file): text for file, text in sources.items()}
+    rules = inspect.getdoc(factory) or inspect.getdoc(module) or ""
+    digest, unseen = rules_fingerprint(game, by_path, join_spec("", parameters))
+    by_code = rules_fingerprint(game).digest
+    return LoadedGame(game, name, parameters, rules, sources, digest, by_code, unseen, by_path)
+
+
+def _build(
+    name: str, factory: Callable[..., Game], words: dict[str, list[str]]
+) -> tuple[Game, dict[str, Any]]:
+    own = parameters_of(factory)
+    values = bind(name, own if "misere" in own else {**own, "misere": _MISERE}, words)
+    turned = "misere" not in own and values.pop("misere")
+    try:
+        game = factory(**values)
+        if not isinstance(game, Game):
+            raise SpecError(f"`game` must return a Game, not {quoted(game)}")
+        return (misere(game), {**values, "misere": True}) if turned else (game, values)
+    except SpecError as error:
+        raise SpecError(f"{name}: {error}") from None
