@@ -5,7 +5,7 @@ from strongsolve.kit.game import Position
 from strongsolve.solver.compiler import rules
 from strongsolve.solver.compiler.machine import Array, as_int
 from strongsolve.solver.compiler.stops import Broken
-from strongsolve.solver.table.access import Table, inside, read
+from strongsolve.solver.table.access import Table, expect, inside, read
 from strongsolve.solver.table.positions import (
     CHILDREN,
     GAINS,
@@ -87,20 +87,36 @@ def _best_margin(table: Table, scratch: Array, count: int) -> int:
     return margin_record(checked_points(best))
 
 
-def forced_loss(table: Table, scratch: Array, position: Position, horizon: int) -> int:
+def forced_loss(table: Table, scratch: Array, position: Position, horizon: int, lot: int) -> int:
     """The record of a position all of whose moves are known to lose; else `DRAW`.
 
-    This stops at the first move that may not lose. It is not for games that move again.
+    Children are read a `lot` at a time, so that cache misses overlap, until a move may not lose.
+    This is not for games that move again.
     """
-    longest = 0
+    longest, count, lot = 0, 0, min(lot, scratch.shape[1])
     for move in rules.moves(position):
         slot = slot_of(table, rules.do_move(position, move))
         if slot < 0:
             raise Broken
+        expect(table, slot)
+        scratch[CHILDREN, count] = slot
+        count += 1
+        if count == lot:
+            longest, count = _slowest_loss(table, scratch, count, horizon, longest), 0
+            if longest < 0:
+                return DRAW
+    longest = _slowest_loss(table, scratch, count, horizon, longest)
+    return DRAW if longest < 0 else after_move(longest, rules.PUZZLE)
+
+
+def _slowest_loss(table: Table, scratch: Array, count: int, horizon: int, longest: int) -> int:
+    """The greatest of `longest` and the listed children's records, or -1 if a move may not lose."""
+    for n in range(count):
+        slot = as_int(scratch[CHILDREN, n])
         child = read_child(table, scratch, slot)
         if child & 3 != (LOSE if rules.PUZZLE else WIN) or (
             child > horizon and inside(table, slot)
         ):
-            return DRAW
+            return -1
         longest = max(longest, child)
-    return after_move(longest, rules.PUZZLE)
+    return longest

@@ -60,7 +60,8 @@ class Retrograde:
             self.cursor = max(self.cursor, Cursor(Stage.SEED))
             only_tier = len(self._store.tiers.tiers) == 1
             self._settle(settle_kernels.SEED_ENDS if only_tier else settle_kernels.SEED)
-        self._blocks = [block for block in self._blocks if self._has_members(block)]
+        blocks = self._pool.blocks(self._first, self._last, light=True)
+        self._blocks = [block for block in blocks if self._has_members(block)]
         if not self._has_parents:
             self._graph = self._pool.restarting(self._link)
         for stage in (Stage.WINS, Stage.TIES):

@@ -26,6 +26,9 @@ from strongsolve.solver.table.positions import (
 
 NEVER = 1 << 58  # a level beyond all
 
+# Children read at a time. Neighbouring slots have theirs in the cache more often.
+_LOT_IN_ORDER, _LOT_AT_RANDOM = 2, 4
+
 
 class ReverseGraph(NamedTuple):
     """For a game with no `parents`: slot n's are `edges[starts[n]:starts[n + 1]]`.
@@ -127,7 +130,7 @@ def follow(
 def find_losses(table: Table, scratch: Array, first: int, last: int, horizon: int) -> None:
     """Look forward from every undecided member, which beats stepping back from many wins."""
     for slot in members_holding(table, first, last, DRAW, DRAW):
-        _settle_if_lost(table, scratch, slot, horizon)
+        _settle_if_lost(table, scratch, slot, horizon, _LOT_IN_ORDER)
 
 
 def sweep(table: Table, scratch: Array, first: int, last: int, horizon: int) -> None:
@@ -172,7 +175,7 @@ def _update_parents(table: Table, scratch: Array, graph: ReverseGraph, slot: int
             least = _reconsider(table, scratch, parent, horizon)
         elif offered & 3 == LOSE:
             if held == DRAW:
-                least = _settle_if_lost(table, scratch, parent, horizon)
+                least = _settle_if_lost(table, scratch, parent, horizon, _LOT_AT_RANDOM)
         elif _is_open(held, child) and merit(offered) > merit(held):
             least = write(table, parent, visit(table, scratch, parent), offered)
         if least >= 0:
@@ -201,10 +204,10 @@ def _is_open(held: int, final: int) -> bool:
     return held != ABSENT and held != TIE and held & 3 != LOSE
 
 
-def _settle_if_lost(table: Table, scratch: Array, slot: int, horizon: int) -> int:
+def _settle_if_lost(table: Table, scratch: Array, slot: int, horizon: int, lot: int) -> int:
     """Returns the canonical slot if an undecided position is lost, or -1."""
     position = visit(table, scratch, slot)
-    record = forced_loss(table, scratch, position, horizon)
+    record = forced_loss(table, scratch, position, horizon, lot)
     return -1 if record == DRAW else write(table, slot, position, record)
 
 

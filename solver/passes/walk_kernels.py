@@ -12,13 +12,14 @@ from strongsolve.kit.bits import lowest_bit
 from strongsolve.kit.game import Position
 from strongsolve.solver.compiler import rules
 from strongsolve.solver.compiler.machine import Array, as_int, claim, prefetch
-from strongsolve.solver.compiler.stops import Broken
+from strongsolve.solver.compiler.stops import Broken, ScratchFull
 from strongsolve.solver.table.access import Table, bucket_of, inside
 from strongsolve.solver.table.bitmaps import add, has, within
 from strongsolve.solver.table.positions import (
     CHILDREN,
-    least_hash,
-    list_child_keys,
+    ORBIT,
+    hash_of,
+    key_of,
     visit_hash,
 )
 
@@ -51,16 +52,13 @@ def walk(
     while row < end and queue[PLIES, row] < horizon:
         number, plies = as_int(queue[HASH, row]), as_int(queue[PLIES, row]) + 1
         position = visit_hash(table, scratch, number)
-        least = number if rules.DISCOVERED else _member_for(table, marks, position, number)
-        count = 0
+        least, images, count = number, 0, 0
+        if not rules.DISCOVERED:
+            least, images = _member_for(table, scratch, marks, position, number)
         if least != TAKEN and marks.expands and as_int(rules.primitive(position)) == ABSENT:
-            count = list_child_keys(table, scratch, position)
+            count = _list_children(table, scratch, marks.reached, position)
         if rules.DISCOVERED and end + count > queue.shape[1]:
             break
-        for n in range(count):
-            child = as_int(scratch[CHILDREN, n])
-            word = bucket_of(child, len(marks.reached)) if rules.DISCOVERED else child >> 5
-            prefetch(marks.reached, word)
         for n in range(count):
             child = as_int(scratch[CHILDREN, n])
             is_new = (
@@ -77,6 +75,8 @@ def walk(
             queue[HASH, row] = least if least != TAKEN and add(marks.members, least) else TAKEN
             if len(marks.visited):
                 add(marks.visited, number)
+                for n in range(0 if least == TAKEN else images):
+                    add(marks.visited, as_int(scratch[ORBIT, n]))
         row += 1
     return row, end
 
@@ -102,13 +102,41 @@ def remember(reached: Array, hashes: Array) -> None:
         _insert(reached, as_int(hashes[n]))
 
 
-def _member_for(table: Table, marks: Marks, position: Position, number: int) -> int:
-    """The canonical hash, unless that is a member already or will have a visit of its own."""
-    least = least_hash(table, position, number)
+def _list_children(table: Table, scratch: Array, reached: Array, position: Position) -> int:
+    """Fill CHILDREN with keys, and start fetching each one's mark. Returns how many."""
+    count = 0
+    for move in rules.moves(position):
+        if count == scratch.shape[1]:
+            raise ScratchFull
+        child = key_of(table, rules.do_move(position, move))
+        prefetch(reached, bucket_of(child, len(reached)) if rules.DISCOVERED else child >> 5)
+        scratch[CHILDREN, count] = child
+        count += 1
+    if count == 0:
+        raise Broken
+    return count
+
+
+def _member_for(
+    table: Table, scratch: Array, marks: Marks, position: Position, number: int
+) -> tuple[int, int]:
+    """The canonical hash, unless that is a member already or will have a visit of its own.
+
+    And how many images are listed in ORBIT, to be spared a visit.
+    """
+    least, images = number, 0
+    if rules.SYMMETRIC:
+        for image in rules.symmetries(position):
+            other = hash_of(table, image)
+            least = min(least, other)
+            if len(marks.visited) and images < scratch.shape[1] and inside(table, other):
+                prefetch(marks.visited, other >> 5)
+                scratch[ORBIT, images] = other
+                images += 1
     if not inside(table, least):
         raise Broken
     is_taken = (least != number and has(marks.due, least)) or has(marks.members, least)
-    return TAKEN if is_taken else least
+    return TAKEN if is_taken else least, images
 
 
 def _insert(reached: Array, number: int) -> bool:

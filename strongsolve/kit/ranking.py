@@ -49,13 +49,12 @@ def replace(items: tuple[int, ...], index: int, item: int) -> tuple[int, ...]:
 
 def find_range(bounds: NDArray[np.int64], number: int) -> int:
     """The last index at which the ascending `bounds` is at most `number`."""
-    low, high = 0, len(bounds)
-    while high - low > 1:
-        middle = (low + high) >> 1
-        if bounds[middle] <= number:
-            low = middle
-        else:
-            high = middle
+    # The steps depend on the length alone, so that for a constant table they are unrolled.
+    low, left = 0, len(bounds)
+    while left > 1:
+        if bounds[low + (left >> 1)] <= number:
+            low += left >> 1
+        left -= left >> 1
     return low
 
 
