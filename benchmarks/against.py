@@ -16,8 +16,9 @@ SOLVER = """
 import contextlib, sys, time, strongsolve
 with contextlib.suppress(ImportError):
     from strongsolve.solver import solve
+    solve.prove_draft = lambda *_: None
     from strongsolve.solver.checks import audit
-    solve.prove_draft, audit.FEW_SLOTS = lambda *_: None, 1 << 63
+    audit.FEW_SLOTS = 1 << 63
 for spec in sys.stdin:
     began = time.perf_counter()
     with strongsolve.solve(spec, threads=2) as database:

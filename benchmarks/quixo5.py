@@ -9,6 +9,7 @@ import csv
 import sys
 import tempfile
 import time
+from functools import partial
 from math import comb
 from pathlib import Path
 
@@ -20,11 +21,15 @@ from strongsolve.kit import popcount
 from strongsolve.loading.catalogue import load
 from strongsolve.solver.checks import preflight
 from strongsolve.solver.passes.backward import solve_part
-from strongsolve.solver.plan import Budget, Job, Tiers
+from strongsolve.solver.run import pieces
+from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pool import Pool
 from strongsolve.solver.run.session import Session
 from strongsolve.solver.run.workdir import WorkDir
+from strongsolve.solver.table import packing
+from strongsolve.solver.table.budget import Budget
 from strongsolve.solver.table.store import Store
+from strongsolve.solver.table.tiers import Tiers
 
 CELLS = 25
 
@@ -33,7 +38,8 @@ def counts(store: Store, first: int, last: int) -> list[int]:
     """Wins, losses and draws among some slots."""
     totals = np.zeros(DRAW + 1, np.int64)
     for start in range(first, last, 1 << 22):
-        records = store.decoded(store.raw(start, min(start + (1 << 22), last)))
+        records = np.empty(min(1 << 22, last - start), np.int64)
+        store.general(packing.sample)(store.table, start, 1, records)
         totals += np.bincount(np.where(records == DRAW, DRAW, records & 3), minlength=DRAW + 1)
     return totals[[WIN, LOSE, DRAW]].tolist()
 
@@ -55,19 +61,20 @@ def main() -> None:
     game, tiers, budget = job.game, Tiers.of(job.game), Budget.of(None, None, None)
     print_row("cubes", "boards", "time", "ns a board", "matches", header=True)
     with Pool(budget.threads) as pool, tempfile.TemporaryDirectory() as folder:
-        session = Session(
-            job, preflight.prepare(job, pool), pool, budget, WorkDir(Path(folder)), 1e9
+        work, all_match = WorkDir(Path(folder)), True
+        session = Session(job, preflight.prepare(job, pool), pool, budget, work=work)
+        store = Store(
+            game, tiers, session.program, pool, budget, partial(pieces.read_records, work)
         )
-        store, all_match = Store(game, tiers, session.program, pool, budget), True
         for tier in reversed(range(len(tiers.tiers))):
             part = tiers.whole(tier)
             a, b = map(popcount, game.unhash(part.first)[:2])
             if a + b < args.cubes:
                 break
             began = time.perf_counter()
-            store.release_all_but(tiers.children(tier))
-            solve_part(session, store, part, [], lambda share: None)
-            store.wait_for_readers()
+            store.keep_only(tiers.children(tier))
+            solve_part(session, store, part, None, lambda *_: (), lambda share: None)
+            store.wait_for_saves()
             seconds, boards = time.perf_counter() - began, comb(CELLS, a + b) * comb(a + b, a)
             starts = {(a, b): part.first, (b, a): part.last - boards}
             match = all(

@@ -35,6 +35,7 @@ LONG = {
     "connect4-5x6": "connect4:width=5,height=6",
     "dobutsu": "dobutsu",
     "connect4-6x5": "connect4:width=6,height=5",
+    "connect4-5x7": "connect4:width=5,height=7",
     "KBBvKN": "chess:pieces=KBBvKN",
 }
 WARM_UP_SECONDS = 40
@@ -64,6 +65,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"of {', '.join(QUICK | LONG)}; default: the quick")
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--memory", help="the budget of each solve, and of `verify`")
     parser.add_argument("--gamesman", type=Path, help="GamesmanOne's binary, run beside quixo")
     parser.add_argument("--gentb", type=Path, help="fuzxxl/dobutsu's gentb, run beside dobutsu")
     parser.add_argument("--no-warm-up", action="store_true", help="the code is compiled already")
@@ -79,15 +81,15 @@ def main() -> None:
 
 
 def run(name: str, output: Path, folder: Path, args: argparse.Namespace) -> None:
-    threads = ["--threads", args.threads]
-    command = [*PROGRAM, "solve", (QUICK | LONG)[name], "-o", output, "--force", "--json", *threads]
+    limits = ["--threads", args.threads, *(["--memory", args.memory] if args.memory else [])]
+    command = [*PROGRAM, "solve", (QUICK | LONG)[name], "-o", output, "--force", "--json", *limits]
     if not args.no_warm_up:
         warm_up(command, name in LONG)
         shutil.rmtree(f"{output}.work", ignore_errors=True)  # or the solve would go on from there
     ours, note = measure(command), ""
     positions = json.loads(ours.printed)["positions"]
     if args.verify:
-        verify = [*PROGRAM, "verify", output, "--game", WANDER, *threads]
+        verify = [*PROGRAM, "verify", output, "--game", WANDER, *limits]
         if not args.no_warm_up:
             warm_up(verify, name in LONG)
         note = f"verified in {measure(verify).seconds:.1f} s"

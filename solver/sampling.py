@@ -31,7 +31,7 @@ def estimate(job: Job, tiers: Tiers) -> Estimate:
     """
     game, chance, deadline = job.game, random.Random(0), time.monotonic() + _MOST_SECONDS
     tried, found, ending, entered = (Counter[int]() for _ in range(4))
-    count = min(_SLOTS, tiers.slots)
+    count = min(_SLOTS, tiers.slots // 64 + 1)
     for n in chance.sample(range(count), count):
         if time.monotonic() > deadline and tried:
             break
@@ -55,7 +55,8 @@ def estimate(job: Job, tiers: Tiers) -> Estimate:
         tiers.size([tier]) * (found[tier] + usual * _PRIOR) / (tried[tier] + _PRIOR)
         for tier in range(len(tiers.tiers))
     ]
-    return Estimate(members, _page_share(game, tiers.slots, chance))
+    few_pages = tiers.slots < _PAGES * PAGE_SLOTS
+    return Estimate(members, 1 if few_pages else _page_share(game, tiers.slots, chance))
 
 
 def _page_share(game: Game, slots: int, chance: random.Random) -> float:

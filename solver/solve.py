@@ -39,19 +39,13 @@ class Executor:
         with faults.explained(session), session.saving_before_a_signal():
             hashes = discover(session) if job.discovered else None
             tiers = Tiers.of(job.game, None if hashes is None else len(hashes))
-            wholes, members = map(tiers.whole, tiers.order), Members(session)
-            if not all(pieces.are_finished(work, tiers, whole) for whole in wholes):
+            members, finished = Members(session), partial(pieces.read_records, work)
+            if not all(pieces.are_finished(work, tiers, tiers.whole(n)) for n in tiers.order):
                 if job.marked:
                     Reach(session, members, session.reporter("finding positions", 0, share)).run()
-                report, finished = (
-                    session.reporter("solving", share, 1),
-                    partial(pieces.read_records, work),
-                )
-                tables = Tables(
-                    job.game, session.program, session.pool, session.budget, finished, hashes
-                )
-                tables.use(lambda store: solve_tiers(session, store, audit, report))
-                tables.store.keep_only([])
+                given = job.game, session.program, session.pool, session.budget, finished, hashes
+                report = session.reporter("solving", share, 1)
+                Tables(*given).use(lambda store: solve_tiers(session, store, audit, report))
             members.clear()
         session.report("writing the file", 1)
         return join(session, tiers, hashes, Cost(session.seconds(), session.budget.threads))

@@ -21,9 +21,9 @@ from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pool import GameFailure, Pool
 from strongsolve.solver.run.session import Progress, Session, no_progress
 from strongsolve.solver.table.access import Table
+from strongsolve.solver.table.bare import bare_table, index_bytes
 from strongsolve.solver.table.budget import Budget
 from strongsolve.solver.table.choice import Tables
-from strongsolve.solver.table.store import bare_table, index_bytes
 from strongsolve.solver.table.tiers import Tiers
 
 Result = TypeVar("Result")

@@ -17,8 +17,8 @@ from strongsolve.solver.passes import walk_kernels
 from strongsolve.solver.passes.walk_kernels import HASH, ORIGIN, PLIES, QUEUE_ROWS, Marks
 from strongsolve.solver.run.pool import GameFailure
 from strongsolve.solver.run.session import Session
+from strongsolve.solver.table.bare import bare_table
 from strongsolve.solver.table.pages import Pages
-from strongsolve.solver.table.store import bare_table
 
 _MOST_TRACED = 1 << 25
 _LONGEST_REPLAY = 1_000_000

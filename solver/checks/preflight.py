@@ -17,7 +17,7 @@ from strongsolve.solver.compiler.program import Program, may_compile_games
 from strongsolve.solver.compiler.stops import Inexact
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pool import GameFailure, Pool
-from strongsolve.solver.table.store import bare_table
+from strongsolve.solver.table.bare import bare_table
 
 DISAGREEMENT = "compiled and plain Python give different results here"
 

@@ -13,8 +13,8 @@ from strongsolve.solver.compiler.program import general
 from strongsolve.solver.passes import walk_kernels
 from strongsolve.solver.passes.walk_kernels import ENDLESS, HASH, PLIES, QUEUE_ROWS, Marks
 from strongsolve.solver.run.session import Session
+from strongsolve.solver.table.bare import bare_table, index_buckets
 from strongsolve.solver.table.pages import Bitmap, Pages
-from strongsolve.solver.table.store import bare_table, index_buckets
 
 MOST_POSITIONS = (1 << 32) - 2  # the index holds slots as 32-bit numbers
 _FINISHED, _CHECKPOINT = "hashes", "discovery"
@@ -62,13 +62,16 @@ class Discovery:
         self._visited = self._ply_end = self._count
         self._append(np.array([canonical_hash(game, start) if merged else game.hash(start)]))
 
-    def run(self) -> Array:
+    def run(self, most: int = MOST_POSITIONS) -> Array:
+        """Raises `ResourceError` if there are more than the `most` positions."""
         with self._session.checkpointing(self._save):
             while self._visited < self._count:
                 if self._visited == self._ply_end:
                     self._ply_starts.insert(self._visited)
                     self._ply_end = self._count
                 self._pool.restarting(self._round)
+                if self._count > most:
+                    raise ResourceError(f"there are over {most:,} positions")
                 self._session.report(f"found {self._count:,} positions", None)
         self._reached = self._reached[:0].copy()
         return self._hashes[: self._count]
@@ -135,10 +138,8 @@ class Discovery:
         buckets = max(index_buckets(positions), len(self._reached))
         self._require_room(positions, buckets)
         if buckets > len(self._reached):
-            self._reached, remember = (
-                Pages(buckets, np.int64).array,
-                general()(walk_kernels.remember),
-            )
+            self._reached = Pages(buckets, np.int64).array
+            remember = general()(walk_kernels.remember)
             batches = (
                 self._hashes[first:last] for first, last in self._pool.blocks(0, self._count)
             )

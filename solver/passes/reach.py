@@ -19,9 +19,9 @@ from strongsolve.solver.passes.walk_kernels import (
 from strongsolve.solver.run.members import QUICKEST, Members
 from strongsolve.solver.run.session import Session
 from strongsolve.solver.table.access import Table
+from strongsolve.solver.table.bare import bare_table
 from strongsolve.solver.table.compact import part_slots
 from strongsolve.solver.table.pages import Bitmap
-from strongsolve.solver.table.store import bare_table
 from strongsolve.solver.table.tiers import Part, Tiers
 
 SEEDS = 1 << 15  # slots taken from a bitmap at a time

@@ -97,9 +97,11 @@ class Retrograde:
         share = _SETTLE_SHARE if mode in (settle_kernels.SEED, settle_kernels.SEED_ENDS) else 1
 
         def longest_path() -> int:
+            if mode != settle_kernels.DESCEND:
+                return 1
             # Brent's method may go round a cycle three times before it notices.
-            spare = store.make_room(0) // (8 * self._pool.threads)
-            return max(1, min(3 * size + 2, spare)) if mode == settle_kernels.DESCEND else 1
+            spare = store.make_room(store.budget.room // 64) // (8 * self._pool.threads)
+            return max(1, min(3 * size + 2, spare))
 
         supplier, depth = store.supplier(), longest_path()
 
@@ -203,10 +205,8 @@ class Retrograde:
             self.cursor = self.cursor._replace(slot=block[1])
             counts.append(count or 0)
 
-        blocks, counts = (
-            [block for block in self._blocks if block[1] > self.cursor.slot],
-            list[int](),
-        )
+        blocks = [block for block in self._blocks if block[1] > self.cursor.slot]
+        counts = list[int]()
         self._pool.sweep(run, blocks, finished, self._store.supplier())
         return sum(counts)
 
@@ -225,9 +225,7 @@ class Retrograde:
         due, until = np.concatenate(lists), min(untils)
         if not len(due):
             return int(until)
-        follow, quota = (
-            self._program(retrograde_kernels.follow),
-            max(_FOLLOW_QUOTA, 40 * self._thin),
-        )
+        follow = self._program(retrograde_kernels.follow)
+        quota = max(_FOLLOW_QUOTA, 40 * self._thin)
         arguments = table, self._graph, due, until, 2 * self._thin, quota
         return self._pool.run(lambda _: self._pool.call(follow, *arguments), [None])[0]

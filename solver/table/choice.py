@@ -6,10 +6,11 @@ from typing import TypeVar
 from strongsolve.kit.game import Game
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.table.bare import Threads
 from strongsolve.solver.table.budget import Budget, NoRoom
 from strongsolve.solver.table.compact import CompactStore
 from strongsolve.solver.table.pages import Source
-from strongsolve.solver.table.store import Store, Threads
+from strongsolve.solver.table.store import Store
 from strongsolve.solver.table.tiers import Tiers
 
 Result = TypeVar("Result")

@@ -105,9 +105,8 @@ class CompactStore(Store):
             spared = self._most_bytes(min(2 * self.part.size, self.tiers.size([tier])), tier)
         for tier in self.tiers.children(self.part.tier):
             lacking = self._lacking(tier)
-            if self._spare() < spared + self._most_bytes(
-                sum(one.last - one.first for one in lacking), tier
-            ):
+            slots = sum(one.last - one.first for one in lacking)
+            if self._spare() < spared + self._most_bytes(slots, tier):
                 self.keep_only(self._in_use())
             while lacking and (batch := self._batch(lacking, self._spare() - spared)):
                 self._fill(batch, self.finished, members=False)

@@ -6,83 +6,27 @@ slot. `CompactStore` offers the same in less memory.
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from strongsolve.db import layout
 from strongsolve.db.layout import Segment
-from strongsolve.kit.game import HASH_LIMIT, Game
+from strongsolve.kit.game import Game
 from strongsolve.solver.compiler.machine import WORD, Array
 from strongsolve.solver.compiler.program import Program, general
 from strongsolve.solver.compiler.stops import Short
 from strongsolve.solver.table import packing
-from strongsolve.solver.table.access import WIDE, Table, index_slots
+from strongsolve.solver.table.access import WIDE, Table
+from strongsolve.solver.table.bare import Threads, bare_table, index_bytes
 from strongsolve.solver.table.books import CODES, Books
 from strongsolve.solver.table.budget import Budget
 from strongsolve.solver.table.pages import Bitmap, Pages, Source
 from strongsolve.solver.table.tiers import Part, Tiers
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _STEP = 1 << 18  # places converted at a time, which bounds NumPy's temporaries
-
-
-class Threads(Protocol):
-    """What a store needs of a `Pool`."""
-
-    threads: int
-    stop: Array
-
-    def blocks(self, first: int, last: int) -> list[tuple[int, int]]: ...
-    def run(self, task: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]: ...
-    def compute(self, kernel: Callable[..., Result], table: Any, *arguments: Any) -> Result: ...
-    def background(self, task: Callable[[Item], Result], item: Item) -> Future[Result]: ...
-    def result(self, future: Future[Result]) -> Result: ...
-    def restarting(
-        self, attempt: Callable[[], Result], supply: Callable[[Short], None]
-    ) -> Result: ...
-
-
-def bare_table(game: Game, pool: Threads, hashes: Array | None = None) -> Table:
-    """A table with no records, for kernels that only walk the game. It finds `hashes`' slots."""
-    no_bytes, no_numbers = np.zeros(0, np.uint8), np.zeros(0, np.int64)
-    directory = np.zeros(0, np.uint32)
-    if hashes is not None:
-        directory, enter = (
-            Pages(index_buckets(len(hashes)), np.uint32).array,
-            general()(index_slots),
-        )
-        pool.run(lambda block: enter(directory, hashes, *block), pool.blocks(0, len(hashes)))
-    return Table(
-        first=0,
-        last=0,
-        book=0,
-        code_of=no_bytes,
-        members=np.zeros(0, np.uint32),
-        codes=no_bytes,
-        wide=no_bytes,
-        width=2,
-        meanings=np.zeros((0, 0), np.int64),
-        book_starts=no_numbers,
-        books=no_numbers,
-        unloaded=np.zeros(1, np.int64),
-        hashes=no_numbers if hashes is None else hashes,
-        directory=directory,
-        most_hash=int(game.size or HASH_LIMIT) - 1,
-        stop=pool.stop,
-    )
-
-
-def index_buckets(slots: int) -> int:
-    """The size of the hash table for some discovered hashes: at most two thirds full."""
-    return 1 << (3 * slots // 2).bit_length()
-
-
-def index_bytes(slots: int) -> int:
-    """What so many discovered hashes take, with their hash table."""
-    return 8 * slots + 4 * index_buckets(slots)
 
 
 class Store:
@@ -103,9 +47,8 @@ class Store:
         self.tiers, self.pool, self.budget = tiers, pool, budget
         self.program = program.having(compact=self.compact)
         self.part, self.finished, self._books = Part(-1, 0, 0), finished, Books(tiers)
-        self.members = Bitmap(
-            tiers.slots, not self.compact, np.int64 if self.compact else np.uint32
-        )
+        word = np.int64 if self.compact else np.uint32
+        self.members = Bitmap(tiers.slots, huge=not self.compact, dtype=word)
         self._codes, self._wide = self._new_records(1), Pages(0, np.uint8)
         # The tiers in memory, least recently used first, with the places of each filled segment.
         self._held: dict[int, dict[Segment, int]] = {}

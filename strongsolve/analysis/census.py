@@ -44,7 +44,7 @@ def reachable_stats(space: Workspace, stored: Stats, full: bool) -> tuple[Stats,
     games, note = (
         (None, game_count.LOOPS)
         if values["draw"]
-        else game_count.count_games(space, census.bytes, full)
+        else game_count.count_games(space, census.bytes(census.plies), full)
     )
     positions = sum(values.values())
     result = replace(
@@ -91,10 +91,8 @@ def _take(space: Workspace, stored: Stats, merged: bool, order: int) -> "_Census
 
 
 def _facts(space: Workspace, hashes: Array) -> Array:
-    facts, kernel = (
-        np.empty((FACTS, len(hashes)), np.int64),
-        space.program(listing_kernels.describe),
-    )
+    facts = np.empty((FACTS, len(hashes)), np.int64)
+    kernel = space.program(listing_kernels.describe)
     space.pool.compute(kernel, space.bare_table, hashes, facts)
     return facts
 
@@ -127,7 +125,7 @@ class _Census:
                 for first in range(0, len(self._held), _STEP)
             ]
         )
-        most_plies = min(space.reader.header.positions, max(space.budget.room, 1))
+        most_plies = min(space.reader.header.positions, max(space.budget.room, 0) // 32 + 1)
         self.by_ply = Pages(most_plies * len(VALUES), np.int64, huge=False).array
         self.by_record = Pages(len(self._held), np.int64, huge=False).array
         self.by_tier = np.zeros((len(space.tiers.tiers), len(VALUES)), np.int64)
@@ -136,9 +134,8 @@ class _Census:
         self._longest_record = 0
         self._longest: dict[int, int] = {}  # a hash for each canonical one
 
-    @property
-    def bytes(self) -> int:
-        return 25 * len(self._held) + 8 * len(VALUES) * self.plies
+    def bytes(self, depth: int) -> int:
+        return 25 * len(self._held) + 8 * len(VALUES) * depth
 
     @property
     def longest(self) -> list[int]:
@@ -151,9 +148,7 @@ class _Census:
             raise self._space.reader.damaged("it lacks a position that play reaches")
         if self.order and (self.order % np.flatnonzero(np.bincount(facts[IMAGES]))).any():
             raise _Lopsided
-        self._space.budget.require(
-            25 * len(self._held) + 8 * len(VALUES) * last, f"counting {last:,} plies"
-        )
+        self._space.budget.require(self.bytes(last), f"counting {last:,} plies")
         places = self._places[held] if len(self._places) else self._held.searchsorted(held)
         columns = self._columns[places]
         weights = facts[IMAGES] if self._weighed else np.ones(len(held), np.int64)
@@ -176,10 +171,8 @@ class _Census:
 
     def _keep_examples(self, record: int, keys: Array, hashes: Array) -> None:
         """Keep the least, so that the threads' timing makes no difference."""
-        kept, order = (
-            self._longest if record == self._longest_record else {},
-            np.lexsort((hashes, keys)),
-        )
+        kept = self._longest if record == self._longest_record else {}
+        order = np.lexsort((hashes, keys))
         firsts = order[np.flatnonzero(np.diff(keys[order], prepend=-1))[:MOST_EXAMPLES]]
         for key, number in zip(keys[firsts].tolist(), hashes[firsts].tolist(), strict=True):
             kept[key] = min(number, kept.get(key, number))

@@ -12,27 +12,23 @@ from strongsolve.solver.compiler.program import Program, general
 from strongsolve.solver.passes import prove_kernels, walk_kernels
 from strongsolve.solver.passes.walk_kernels import HASH, QUEUE_ROWS, Marks
 from strongsolve.solver.run.pool import Pool
+from strongsolve.solver.table.bare import bare_table, index_buckets
 from strongsolve.solver.table.budget import Budget
 from strongsolve.solver.table.choice import Tables
-from strongsolve.solver.table.store import bare_table, index_buckets
 
 _MOST_HASHES = 1 << 20  # in hand at once
 
 
 def confirmed(game: Game, keys: Array, program: Program, cache: RecordCache, pool: Pool) -> Array:
     """Whether each canonical hash is shown to have the record that its moves call for."""
-    program, (unique, places) = (
-        program.having(discovered=True),
-        np.unique(keys, return_inverse=True),
-    )
+    program = program.having(discovered=True)
+    (unique, places) = np.unique(keys, return_inverse=True)
     sure, done = np.zeros(len(unique), np.bool_), 0
 
     def with_children() -> tuple[Array, int]:
         """The next hashes, then the children of so many of them."""
-        some, queue = (
-            unique[done:][: _MOST_HASHES // 8],
-            np.zeros((QUEUE_ROWS, _MOST_HASHES), np.int64),
-        )
+        some = unique[done:][: _MOST_HASHES // 8]
+        queue = np.zeros((QUEUE_ROWS, _MOST_HASHES), np.int64)
         queue[HASH, : len(some)], reached = some, np.zeros(index_buckets(_MOST_HASHES), np.int64)
         general()(walk_kernels.remember)(reached, some)
         arguments = bare_table(game, pool), Marks(reached), queue, 0, len(some), 1

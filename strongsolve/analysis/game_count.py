@@ -18,9 +18,9 @@ from strongsolve.solver.compiler.stops import Cycle, TooDeep, TooNarrow
 from strongsolve.solver.passes.settle_kernels import descend
 from strongsolve.solver.run.pool import GameFailure
 from strongsolve.solver.table.access import Table
+from strongsolve.solver.table.bare import bare_table
 from strongsolve.solver.table.pages import Pages
 from strongsolve.solver.table.positions import CHILDREN, hash_of, list_children, visit
-from strongsolve.solver.table.store import bare_table
 from strongsolve.solver.workspace import Workspace
 
 LOOPS = "play can loop"

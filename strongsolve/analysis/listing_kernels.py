@@ -65,10 +65,8 @@ def count_keeping_moves(table: Table, scratch: Array, slots: Array, counts: Arra
         if as_int(rules.primitive(position)):
             continue
         for n in range(list_children(table, scratch, position)):
-            child, again = (
-                read_child(table, scratch, as_int(scratch[CHILDREN, n])),
-                keeps_turn(scratch, n),
-            )
+            child = read_child(table, scratch, as_int(scratch[CHILDREN, n]))
+            again = keeps_turn(scratch, n)
             if child == ABSENT:
                 raise Broken
             if rules.SCORING:

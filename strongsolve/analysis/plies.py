@@ -63,18 +63,23 @@ class _Walker:
 
     def _visit_ply(self, live: list[int]) -> None:
         """On all threads; or, if few are due, on one thread that goes on through many plies."""
-        pool, span = (
-            self._space.pool,
-            (self._tiers.bounds[live[0]], self._tiers.bounds[live[-1] + 1]),
-        )
+        pool = self._space.pool
+        span = (self._tiers.bounds[live[0]], self._tiers.bounds[live[-1] + 1])
         visited = self._visited.array
         marks = Marks(self._next.array, self._due.array, visited, visited)
-        blocks = [block for tier in live for block in pool.blocks(*self._tiers.span(tier))]
         is_thin, plies = reach.at_most_due(reach.SEEDS // 8, marks, span), 1
         visit = partial(self._visit, marks, reach.FOLLOWED if is_thin else 0)
-        for count, deepest in pool.map(visit, [span] if is_thin else blocks):
+        blocks = (
+            [span]
+            if is_thin
+            else [one for tier in live for one in pool.blocks(*self._tiers.span(tier))]
+        )
+        for block, (count, deepest) in zip(blocks, pool.map(visit, blocks), strict=True):
             self._count, plies = self._count + count, max(plies, deepest + 1)
             self._note_progress()
+            if not self._is_roomy:
+                self._due.release(*block)
+                self._space.budget.watch(_STAGE)
         self._ply += plies
 
     def _visit(self, marks: Marks, followed: int, block: tuple[int, int]) -> tuple[int, int]:
@@ -92,5 +97,3 @@ class _Walker:
         header, merged = self._space.reader.header, self._session.program.form.merged
         total = header.unique_positions if merged else header.positions
         self._space.progress(_STAGE, min(self._count / total, 1))
-        if not self._is_roomy:
-            self._space.budget.watch(_STAGE)

@@ -28,7 +28,7 @@ from strongsolve.solver.compiler.errors import CompileError
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.compiler.program import Program, is_worth_compiling
 from strongsolve.solver.run.pool import GameFailure, Pool
-from strongsolve.solver.table.store import bare_table
+from strongsolve.solver.table.bare import bare_table
 from strongsolve.solver.workspace import job_of
 
 _BATCH = 1 << 20

@@ -35,15 +35,14 @@ class RecordCache:
             if self._hashes is None and len(keys) < _WORTH_ALL_HASHES:
                 return np.array([reader.record(key) for key in keys.tolist()], np.int64)
             with self._lock:
-                hashes = self._hashes = (
-                    self._read_hashes() if self._hashes is None else self._hashes
-                )
+                if self._hashes is None:
+                    self._hashes = self._read_hashes()
+                hashes = self._hashes
             slots = np.minimum(hashes.searchsorted(keys), len(hashes) - 1)
             slots[hashes[slots] != keys] = -1
         slots = np.where(slots < reader.header.slots, slots, -1)
-        least, most = self._firsts.searchsorted(
-            [slots.min(initial=HASH_LIMIT - 1), slots.max(initial=-1)], "right"
-        )
+        span = slots.min(initial=HASH_LIMIT - 1), slots.max(initial=-1)
+        least, most = self._firsts.searchsorted(span, "right")
         if 0 < least == most and len(keys) >= _WORTH_A_SEGMENT:
             return np.asarray(self._segment(least - 1)[slots - self._firsts[least - 1]], np.int64)
         numbers = self._firsts.searchsorted(slots, "right")  # 0 for a slot that there is not
@@ -68,9 +67,8 @@ class RecordCache:
         if (segment := self._cached.get(number)) is None:
             segment = self._reader.records(self._segments[number])
         with self._lock:
-            self._cached_bytes += (
-                0 if self._cached.pop(number, None) is not None else segment.nbytes
-            )
+            if self._cached.pop(number, None) is None:
+                self._cached_bytes += segment.nbytes
             while self._cached and self._cached_bytes > self._room:
                 self._cached_bytes -= self._cached.pop(next(iter(self._cached))).nbytes
             self._cached[number] = segment

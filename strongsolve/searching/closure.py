@@ -25,7 +25,7 @@ from strongsolve.solver.table.budget import Budget
 from strongsolve.solver.table.store import Store
 from strongsolve.solver.table.tiers import Tiers
 
-MOST_POSITIONS = 300_000  # in the search's tables, past which the graph is taken to be large
+MOST_POSITIONS = 300_000
 
 
 def solve_below(
@@ -55,7 +55,7 @@ def solve_below(
 
 def _solved(session: Session, endings: Array, theirs: Array) -> tuple[Array, Array]:
     """Hashes and their records. The endings are a finished tier, in which the walk stops."""
-    job, hashes = session.job, Discovery(session, endings).run()
+    job, hashes = session.job, Discovery(session, endings).run(len(endings) + MOST_POSITIONS)
     finished = [Tier(len(endings))] if len(endings) else []
     tiers = Tiers((*finished, Tier(len(hashes) - len(endings), range(len(finished) + 1))))
     given = job.game, tiers, session.program, session.pool, session.budget

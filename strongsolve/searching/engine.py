@@ -116,7 +116,7 @@ class Engine:
     def _test(self, position: Position, target: int, depth: int, last_node: int | None) -> Bound:
         root = self._work.frames[0]
         self._work.positions[0] = position
-        self._work.counters[kernel.PLY] = 0
+        self._work.counters[kernel.TOP] = 0
         root[kernel.ROW], root[kernel.TARGET], root[kernel.DEPTH] = 0, target, depth
         status = kernel.RUNNING
         while status == kernel.RUNNING:
@@ -154,7 +154,7 @@ class Engine:
 
     def _suspects(self) -> list[Position]:
         """The last two positions on the line at which the kernel stopped."""
-        rows = self._work.frames[: self._work.counters[kernel.PLY] + 1, kernel.ROW][-2:]
+        rows = self._work.frames[: self._work.counters[kernel.TOP] + 1, kernel.ROW][-2:]
         return [from_row(self._job.start, self._work.positions, row) for row in rows]
 
     def _blame(self) -> GameError:

@@ -46,7 +46,7 @@ RUNNING, DONE, TOO_DEEP = range(3)
 ROW, KEY, TARGET, DEPTH, BEST, SURE, MOVE, NEXT, LAST, BEGAN, FRAME_WORDS = range(11)
 # A row of `options`: the move that leads to the same row of `positions`.
 RANK, GAIN, AGAIN, NUMBER, HABIT, PLACE, OPTION_WORDS = range(7)
-PLY, NODES, PROOFS, GUESSES, COUNTERS = range(5)
+TOP, NODES, PROOFS, GUESSES, COUNTERS = range(5)  # TOP is the frame in hand
 
 
 class Work(NamedTuple):
@@ -65,7 +65,7 @@ class Work(NamedTuple):
 
 def advance(work: Work, nodes: int) -> int:
     """Visit up to `nodes` more nodes. Once `DONE`, the first frame has the answer."""
-    frames, ply = work.frames, as_int(work.counters[PLY])
+    frames, ply = work.frames, as_int(work.counters[TOP])
     for _ in range(nodes):
         work.counters[NODES] += 1
         if not open_node(work, ply):
@@ -79,7 +79,7 @@ def advance(work: Work, nodes: int) -> int:
             take_answer(work, ply)
         descend(work, ply)
         ply += 1
-        work.counters[PLY] = ply
+        work.counters[TOP] = ply
     return RUNNING
 
 

@@ -16,7 +16,7 @@ MOST_MOVES = 50
 
 
 @dataclass(frozen=True)
-class Part:
+class ValuedSummand:
     """A term of the sum. `heaps` has each heap and its Grundy value, in a game of heaps."""
 
     name: str
@@ -42,7 +42,7 @@ class SumAnalysis:
     """`left` and `right` are each side's winning first moves: 50 at most, and all if `complete`."""
 
     value: ShortGame
-    parts: tuple[Part, ...]
+    parts: tuple[ValuedSummand, ...]
     left: tuple[WinningMove, ...]
     right: tuple[WinningMove, ...]
     complete: bool
@@ -65,11 +65,11 @@ def analyse_sum(expression: str, *, effort: int = 1) -> SumAnalysis:
         return SumAnalysis(value, parts, left[:MOST_MOVES], right[:MOST_MOVES], complete)
 
 
-def _part(summand: Summand) -> Part:
+def _part(summand: Summand) -> ValuedSummand:
     term = summand.term
     name = "-" * summand.negated + term.name if term.name else write(summand.form)
     heaps = tuple(term.values) if isinstance(term, HeapTerm) else ()
-    return Part(name, from_form(summand.form), heaps)
+    return ValuedSummand(name, from_form(summand.form), heaps)
 
 
 def _rests(forms: list[Form]) -> list[Form]:

@@ -13,7 +13,7 @@ SUM, NEGATIVE = -1, -2
 LINKS_PER_NODE = 16
 
 
-class Graph(NamedTuple):
+class SumGraph(NamedTuple):
     """Nodes, numbered as they are met. Node 0 is the zero game.
 
     A node is a part with Left to move, or the sum of two nodes. A part links to its options, or
@@ -29,7 +29,7 @@ class Graph(NamedTuple):
     counts: Array  # nodes, links, nodes expanded
 
 
-def _enter(graph: Graph, kind: int) -> int:
+def _enter(graph: SumGraph, kind: int) -> int:
     """The node for the first free row, which becomes a new node unless it is known."""
     rows, new, last = graph.rows, as_int(graph.counts[0]), len(graph.buckets) - 1
     mixed = kind
@@ -48,7 +48,7 @@ def _enter(graph: Graph, kind: int) -> int:
     return new
 
 
-def enter_position(graph: Graph, position: Position, room: int) -> int:
+def enter_position(graph: SumGraph, position: Position, room: int) -> int:
     """The node for the sum of a position's parts, or -1 if that needs more than `room` nodes."""
     whole = 0
     for part in rules.split(position):
@@ -63,7 +63,7 @@ def enter_position(graph: Graph, position: Position, room: int) -> int:
     return whole
 
 
-def expand(graph: Graph, last: int, room: int, sides: int) -> int:
+def expand(graph: SumGraph, last: int, room: int, sides: int) -> int:
     """Link the nodes below `last`. Anything but DONE is about the first node left unexpanded."""
     counts, links = graph.counts, graph.links
     while counts[2] < last and counts[2] < counts[0]:

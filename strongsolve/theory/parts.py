@@ -62,7 +62,7 @@ class Explorer:
 
     def _begin(self, room: int) -> int:
         """Start a graph of up to `room` nodes. Pages that are never written cost no memory."""
-        self._graph = kernels.Graph(
+        self._graph = kernels.SumGraph(
             rows=np.zeros((room + 1, np.size(self._shape)), np.int64),
             kinds=np.zeros(room + 1, np.int64),
             buckets=np.zeros(1 << (room * 3 // 2).bit_length(), np.int32),

@@ -74,7 +74,7 @@ def test_second_ctrl_c_does_not_wait_for_the_saving(plain, tmp_path, monkeypatch
     monkeypatch.setattr("strongsolve.solver.run.held_signals._ECHO_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
         strongsolve.solve("tictactoe", tmp_path / "db.h5", progress=progress)
-    assert (went_on, list(tmp_path.glob("*/*survey*"))) == ([], [])
+    assert (went_on, list(tmp_path.glob("*/*reach*"))) == ([], [])
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
