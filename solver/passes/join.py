@@ -10,6 +10,7 @@ from strongsolve import system
 from strongsolve.db import identity, records, writer
 from strongsolve.db.header import Header, digest_of
 from strongsolve.db.layout import COUNT_COLUMNS
+from strongsolve.kit.errors import CutShortError
 from strongsolve.kit.game import Value
 from strongsolve.kit.text import position_text
 from strongsolve.kit.version import VERSION
@@ -31,7 +32,7 @@ def join(session: Session, tiers: Tiers, hashes: Array | None, cost: Cost) -> Pa
     job, work = session.job, session.work
     kind, draft = records.kind_of(job.game), work.draft()
     digests, totals, unique = [], np.zeros(len(Value), np.int64), 0
-    rows = list[Array]()
+    rows, ways = list[Array](), dict[int, bool]()
 
     def add_counts() -> None:
         nonlocal unique
@@ -47,6 +48,10 @@ def join(session: Session, tiers: Tiers, hashes: Array | None, cost: Cost) -> Pa
         for segment in (part for tier in range(len(tiers.tiers)) for part in tiers.segments(tier)):
             with work.open(pieces.name_of("records", segment)) as piece:
                 file.add_segment(segment, piece.dtype("records"), piece.chunks("records"))
+                # Two workers with unlike tables may have saved one tier at once.
+                way = piece.notes["by images"]
+                if ways.setdefault(segment.tier, way) != way:
+                    raise CutShortError("a tier's counts must be made again: run the same command")
                 digests.append(bytes.fromhex(piece.notes["digest"]))
                 for counts in pieces.counts_in(piece):
                     rows.append(counts)
