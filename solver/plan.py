@@ -15,7 +15,7 @@ from strongsolve.solver.table.compact import MEMBER_BYTES, SEGMENTS_PER_THREAD
 from strongsolve.solver.table.tiers import Tiers
 
 # Compressed, for a member and for a segment. Margins differ more than values do.
-_FILE_BYTES, _SCORING_FILE_BYTES, _SEGMENT_BYTES = 0.45, 0.7, 4096
+_FILE_BYTES, _SCORING_FILE_BYTES, _SEGMENT_BYTES = 0.5, 0.7, 4096
 _MARGIN = 1.1  # for the sample's error
 _LEAST_SEGMENTS = 16  # in memory, for paging to get anywhere
 
