@@ -19,6 +19,7 @@ from strongsolve.solver.table.store import Store
 
 FACTS = ("digest", "positions", "unique_positions", "win", "lose", "tie", "draw")
 WIDTH = 2000
+ENDS = (Value.UNDECIDED, Value.WIN, Value.LOSE, Value.TIE)
 
 
 def facts(game, **options):
@@ -49,7 +50,7 @@ def layers(step):
         start=0,
         moves=lambda n: [1, 2, 3],
         do_move=lambda n, move: (n // WIDTH + 1) * WIDTH + (n + move * move * step) % WIDTH,
-        primitive=lambda n: Value(1 + n * n // 7 % 3 if n >= 2 * WIDTH or n % 11 == 5 else 0),
+        primitive=lambda n: ENDS[1 + n * n // 7 % 3 if n >= 2 * WIDTH or n % 11 == 5 else 0],
         tiers=[Tier(WIDTH, [1]), Tier(WIDTH, [2]), Tier(WIDTH)],
         legal=lambda n: True,
     )
