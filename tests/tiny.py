@@ -10,7 +10,6 @@ SIZES = {
     "solver.run.pool._SCRATCH_GROWTH": 2,
     "solver.run.pool._SMALLEST_BLOCK": 7,
     "solver.run.pool._BLOCKS_PER_THREAD": 2,
-    "solver.run.pool._LIGHT": 2,
     "solver.passes.discovery._QUEUE": 16,
     "solver.passes.reach.SEEDS": 3,
     "solver.passes.reach.FOLLOWED": 2,

@@ -24,7 +24,7 @@ STEP_BACK, STEP_FROM_LOSSES, FIND_LOSSES, SWEEP = range(4)
 # Stepping back from a win costs about this many looks forward from an undecided position.
 WIN_COST = 6
 # A level is thin if it has fewer members than this, plus one for each so many slots to scan.
-THIN_MEMBERS, THIN_SLOTS = 1000, 30_000
+THIN_MEMBERS, THIN_SLOTS = 1000, 4000
 # Listing the members that wait takes as long as many scans, so a large tier first makes a few.
 _SLOTS_FOR_A_THIN_SCAN = 1 << 24
 
@@ -60,8 +60,7 @@ class Retrograde:
             self.cursor = max(self.cursor, Cursor(Stage.SEED))
             only_tier = len(self._store.tiers.tiers) == 1
             self._settle(settle_kernels.SEED_ENDS if only_tier else settle_kernels.SEED)
-        blocks = self._pool.blocks(self._first, self._last, light=True)
-        self._blocks = [block for block in blocks if self._has_members(block)]
+        self._blocks = [block for block in self._blocks if self._has_members(block)]
         if not self._has_parents:
             self._graph = self._pool.restarting(self._link)
         for stage in (Stage.WINS, Stage.TIES):

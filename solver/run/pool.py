@@ -27,7 +27,6 @@ MOST_MOVES = 1 << 24
 _FIRST_SCRATCH, _SCRATCH_GROWTH = 256, 4
 _SMALLEST_BLOCK, _LARGEST_BLOCK = 1 << 12, 1 << 21
 _BLOCKS_PER_THREAD = 8
-_LIGHT = 64  # a light pass works on one slot in about so many
 _TICK_SECONDS = 0.05
 _PASSED_ON = (stops.TooNarrow, stops.TooDeep, stops.Stopped, CompileError, StrongsolveError)
 
@@ -63,13 +62,9 @@ class Pool:
         self.stop[0] = 1
         self._executor.shutdown(wait=wait, cancel_futures=True)
 
-    def blocks(self, first: int, last: int, light: bool = False) -> list[tuple[int, int]]:
-        """Slots cut so that each thread gets several blocks; or fewer, for a `light` pass."""
+    def blocks(self, first: int, last: int) -> list[tuple[int, int]]:
+        """Slots cut so that each thread gets several blocks."""
         size = (last - first) // (self.threads * _BLOCKS_PER_THREAD)
-        if light:
-            size = max(
-                size, min((last - first) // (2 * self.threads) + 1, _LIGHT * _SMALLEST_BLOCK)
-            )
         size = min(max(size, _SMALLEST_BLOCK), _LARGEST_BLOCK)
         return [(start, min(start + size, last)) for start in range(first, last, size)]
 
