@@ -12,9 +12,9 @@ def start(*words, **options):
     return subprocess.Popen([*PROGRAM, *map(str, words)], **pipes | options)
 
 
-def finish(*words, **options):
+def finish(*words, timeout=900, **options):
     command = [*PROGRAM, *map(str, words)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+    return subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
 
 
 def wait_until(condition, seconds=120):

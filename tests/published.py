@@ -24,6 +24,7 @@ CONNECT4_POSITIONS = {
     "4x7": 135385909,
     "6x5": 2818972642,
     "5x6": 1044334437,
+    "5x7": 14171315454,
 }
 # The value and length of best play: ChristopheSteininger/c4.
 CONNECT4_START = {

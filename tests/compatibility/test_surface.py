@@ -66,3 +66,9 @@ def test_every_package_is_installed():
         for file in (ROOT / folder).rglob("__init__.py")
     }
     assert packages - set(setup["packages"]) == set()
+
+
+def test_games_package_still_offers_its_loader():
+    from strongsolve.games import LoadedGame, game_names, load
+
+    assert isinstance(load(game_names()[-1]), LoadedGame)

@@ -23,7 +23,7 @@ def test_large_game_needs_far_less_than_its_dense_table(spec, most, run):
     assert needs["least_memory"] <= needs["memory"] < most * GB < needs["quickest_memory"]
 
 
-@pytest.mark.parametrize(("width", "height"), [(5, 5), (6, 4), (5, 6), (6, 5)])
+@pytest.mark.parametrize(("width", "height"), [(5, 5), (6, 4), (5, 6), (6, 5), (5, 7)])
 def test_sample_comes_near_the_published_count(width, height):
     job = Job(load(f"connect4:width={width},height={height}"))
     members = sum(estimate(job, Tiers.of(job.game)).members)

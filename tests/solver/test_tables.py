@@ -180,11 +180,12 @@ def test_solve_may_change_its_table_between_runs(seed, plain, monkeypatch, tmp_p
     [
         pytest.param("connect4:width=6,height=4", 340, 94_910_577, marks=pytest.mark.heavy),
         pytest.param("connect4:width=6,height=5", 1024, 2_818_972_642, marks=pytest.mark.slow),
+        pytest.param("connect4:width=5,height=7", 8192, 14_171_315_454, marks=pytest.mark.slow),
         pytest.param("dobutsu", 700, 493_573_043, marks=pytest.mark.slow),
     ],
 )
 def test_compact_table_gives_the_published_count(spec, memory, positions, tmp_path):
     output, limits = tmp_path / "db.h5", ["--memory", f"{memory}M", "--threads", "2"]
-    assert finish("solve", spec, "-o", output, "--verify", *limits).returncode == 0
+    assert finish("solve", spec, "-o", output, "--verify", *limits, timeout=7200).returncode == 0
     with strongsolve.open_database(output) as database:
         assert database.info()["positions"] == positions
