@@ -102,8 +102,8 @@ def _on_random_blocks(
             # On so short a sample, the clock would count every wait for a core or for the GIL.
             first, began = part.first + (origin + turn * stride) % blocks * size, time.thread_time()
             records[thread] += check(first, min(first + size, part.last))
-            done[thread] = done[thread] + 1
-            spent[thread] = spent[thread] + time.thread_time() - began
+            done[thread] += 1
+            spent[thread] += time.thread_time() - began
             if spent[thread] * (1 if compiled else pool.threads) > seconds or pool.stop[0]:
                 return
 

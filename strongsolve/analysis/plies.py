@@ -69,11 +69,8 @@ class _Walker:
         marks = Marks(self._next.array, self._due.array, visited, visited)
         is_thin, plies = reach.at_most_due(reach.SEEDS // 8, marks, span), 1
         visit = partial(self._visit, marks, reach.FOLLOWED if is_thin else 0)
-        blocks = (
-            [span]
-            if is_thin
-            else [one for tier in live for one in pool.blocks(*self._tiers.span(tier))]
-        )
+        wide = (one for tier in live for one in pool.blocks(*self._tiers.span(tier)))
+        blocks = [span] if is_thin else list(wide)
         for block, (count, deepest) in zip(blocks, pool.map(visit, blocks), strict=True):
             self._count, plies = self._count + count, max(plies, deepest + 1)
             self._note_progress()
