@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from strongsolve.kit.game import Game, Move, Position, Value, example_position
+from strongsolve.kit.view import View, may_compile, value_of
 
 DISCOVERED: bool  # a hash table gives each canonical hash its slot; else a slot is a hash
 COMPACT: bool  # only members have a place in memory
@@ -15,6 +16,7 @@ SCORING: bool
 PUZZLE: bool  # every move keeps the turn
 MOVES_AGAIN: bool  # some moves do
 SHAPE: Position  # zeros in the shape of a position
+MODEL: Position  # one as the game's author has it
 
 moves: Callable[[Position], Iterable[Move]]
 do_move: Callable[[Position, Move], Position]
@@ -64,6 +66,7 @@ def bind(game: Game) -> dict[str, Any]:
         "PUZZLE": game.players == 1,
         "MOVES_AGAIN": game.moves_again is not None,
         "SHAPE": (0,) * len(model) if isinstance(model, tuple) else 0,
+        "MODEL": value_of(game, model) if may_compile(game) and isinstance(game, View) else 0,
         "moves": game.moves,
         "do_move": game.do_move,
         "primitive": game.primitive,

@@ -105,4 +105,4 @@ def _due(table: Table, scratch: Array, position: Position) -> int:
         return 4 * quickest_win + WIN
     if quickest_tie < _FAR:
         return 4 * quickest_tie + TIE
-    return DRAW if drawn else 4 * slowest_loss + LOSE
+    return DRAW if drawn or count == 0 else 4 * slowest_loss + LOSE

@@ -74,7 +74,9 @@ def _undecided(position: Position) -> int:
     """A draw is what remains undecided, so the two share a record."""
     for _ in rules.moves(position):
         return DRAW
-    raise Broken
+    if not rules.PUZZLE:
+        raise Broken
+    return DRAW
 
 
 def _unsettled_child(table: Table, scratch: Array, count: int, mode: int) -> int:

@@ -112,7 +112,7 @@ def _list_children(table: Table, scratch: Array, reached: Array, position: Posit
         prefetch(reached, bucket_of(child, len(reached)) if rules.DISCOVERED else child >> 5)
         scratch[CHILDREN, count] = child
         count += 1
-    if count == 0:
+    if count == 0 and not rules.PUZZLE:
         raise Broken
     return count
 

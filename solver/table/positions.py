@@ -107,7 +107,7 @@ def list_child_keys(table: Table, scratch: Array, position: Position) -> int:
             gain = (lead if again else -lead) - as_int(rules.lead(position))
             scratch[GAINS, count] = checked_points(gain + as_int(rules.points(position, move)))
         count += 1
-    if count == 0:
+    if count == 0 and not rules.PUZZLE:
         raise Broken
     return count
 

@@ -20,6 +20,17 @@ class GameError(StrongsolveError):
     exit_status = 1
 
 
+class ContractError(GameError):
+    """One kind of fault in a game, which the checks place at a position."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(kind, message)
+        self.kind, self.message = kind, message
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.message}"
+
+
 class PositionError(StrongsolveError, ValueError):
     """A position, or a move from it, cannot be given a value."""
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from strongsolve.kit.errors import GameError
 
-# An integer or a tuple of integers. Each game has its own shape, so callers cannot be told which.
+# Each game has its own types. The kernels see an integer or a tuple of integers: see `View`.
 Position: TypeAlias = Any
 Move: TypeAlias = Any
 
@@ -103,25 +103,22 @@ class Game:
         return any((self.points, self.final_points, self.lead))
 
     def _requirements(self) -> Iterable[tuple[object, str]]:
+        start = 0 if self.start is None else self.start
         for name in ("moves", "do_move", "primitive", "hash", "unhash"):
             yield not callable(getattr(self, name)), f"the game's `{name}` must be a function"
         yield (
-            self.start is not None and not is_position(self.start),
-            f"`start` must be an integer or a tuple of integers, not {self.start!r}",
+            self.size is not None and self.hash is identity and not isinstance(start, Integral),
+            "`size=` and `tiers=` need `hash=` and `unhash=`, unless positions are integers",
         )
         yield (
-            isinstance(self.start, tuple) and self.hash is identity,
-            "positions that are tuples need `hash=` and `unhash=`; "
-            "strongsolve.kit.mixed_radix makes both",
+            self.lead and self.hash is not identity and not is_position(start),
+            "with `lead=`, a `hash=` needs positions that are tuples of integers: leave it out",
         )
         yield (
             (self.hash is identity) != (self.unhash is identity),
             "`hash=` and `unhash=` go together",
         )
-        yield (
-            (self.position_text is None) != (self.parse is None),
-            "`position_text=` and `parse=` go together",
-        )
+        yield self.parse and not self.position_text, "`parse=` needs `position_text=`"
         yield (
             self.size is not None
             and not (isinstance(self.size, Integral) and 0 < int(self.size) <= HASH_LIMIT),
@@ -147,9 +144,14 @@ def example_position(game: Game) -> Position:
 
 
 def is_position(value: object) -> bool:
-    """Whether `value` has the shape of a position or a move."""
+    """Whether `value` is an integer or a tuple of integers, which the kernels can take."""
     parts = value if isinstance(value, tuple) else (value,)
     return bool(parts) and all(isinstance(part, Integral) for part in parts)
+
+
+def is_hashless(game: Game) -> bool:
+    """Whether a game leaves it to the solver where its positions are kept."""
+    return game.hash is identity and game.size is None
 
 
 def tier_order(tiers: Sequence[Tier]) -> list[int]:

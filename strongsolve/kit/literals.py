@@ -1,0 +1,53 @@
+"""Writes a value as Python does, but with a set's items in order, and whatever its `__repr__`."""
+
+import dataclasses
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+_MOST_DECIMAL_BITS = 14_000  # Python declines to write or read more digits
+
+
+def literal(value: Any) -> str:
+    kind = type(value)
+    if isinstance(value, Enum):
+        name = f".{value.name}" if value.name else ""
+        return f"<{kind.__name__}{name}: {value.value!r}>"
+    if isinstance(value, np.generic):
+        return literal(value.item())
+    if kind is int and value.bit_length() > _MOST_DECIMAL_BITS:
+        return hex(value)
+    if kind is tuple:
+        return f"({_listed(value)}{',' * (len(value) == 1)})"
+    if kind is list:
+        return f"[{_listed(value)}]"
+    if kind is dict:
+        return f"{{{', '.join(f'{literal(key)}: {literal(item)}' for key, item in value.items())}}}"
+    if kind in (set, frozenset):
+        items = f"{{{', '.join(sorted(map(literal, value)))}}}" if value else ""
+        return items if items and kind is set else f"{kind.__name__}({items})"
+    if kind is np.ndarray:
+        dtype = "" if value.dtype == np.int64 else f", dtype={value.dtype.name!r}"
+        return f"array({literal(value.tolist())}{dtype})"
+    if kind.__module__ == "builtins" and not hasattr(value, "__dict__"):
+        return repr(value)
+    fields = ", ".join(f"{name}={literal(item)}" for name, item in fields_of(value).items())
+    return f"{kind.__name__}({fields})"
+
+
+def fields_of(value: Any) -> dict[str, Any]:
+    """What a named tuple, a dataclass or another object holds."""
+    if isinstance(value, tuple):
+        return dict(zip(getattr(value, "_fields", ()), value, strict=False))
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    slots = (name for cls in type(value).__mro__ for name in vars(cls).get("__slots__", ()))
+    held = {
+        name: getattr(value, name) for name in slots if name[:2] != "__" and hasattr(value, name)
+    }
+    return dict(sorted((held | getattr(value, "__dict__", {})).items()))
+
+
+def _listed(items: Any) -> str:
+    return ", ".join(map(literal, items))

@@ -1,0 +1,31 @@
+"""A game on any Python values, as the solver and the commands see it: a game on integers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from strongsolve.kit.game import Game, Move, Position
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class View(Game):
+    """Its positions are numbers for those of the game as it was `written`."""
+
+    written: Game
+    number_of: Callable[[Position], int]  # negative for a position that can have none
+    value_of: Callable[[int], Position]
+    move_of: Callable[[int, Move], Move]
+    read: Callable[[str], Position]  # a position as Python writes it
+    compiles: bool
+
+
+def as_written(game: Game) -> Game:
+    return game.written if isinstance(game, View) else game
+
+
+def value_of(game: Game, position: Position) -> Position:
+    """A position as the game's author knows it."""
+    return game.value_of(position) if isinstance(game, View) else position
+
+
+def may_compile(game: Game) -> bool:
+    return not isinstance(game, View) or game.compiles
