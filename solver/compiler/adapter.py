@@ -8,24 +8,26 @@ import llvmlite
 import numba
 from llvmlite import binding
 from llvmlite import ir as llvm
+from numba._dynfunc import make_function
 from numba.core import (
     cgutils,
+    codegen,
     compiler,
     errors,
     ir,
     ir_utils,
     lowering,
-    serialize,
     typed_passes,
     types,
     untyped_passes,
 )
-from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import AnalysisPass, FunctionPass, register_pass
-from numba.core.imputils import lower_constant
-from numba.core.registry import cpu_target
+from numba.core.environment import lookup_environment
+from numba.core.imputils import lower_constant, lower_getattr_generic
+from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.runtime import rtsys
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.core.typing.templates import _IntrinsicTemplate as IntrinsicTemplate
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import (
@@ -38,3 +40,4 @@ from numba.extending import (
     typeof_impl,
     unbox,
 )
+from numba.np import numpy_support

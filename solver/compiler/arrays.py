@@ -20,6 +20,7 @@ from strongsolve.solver.compiler.adapter import (
     lower_constant,
     models,
     numba,
+    numpy_support,
     register_model,
     typeof_impl,
     types,
@@ -31,15 +32,6 @@ _MOST_EMBEDDED_BYTES = 4096
 
 # Machine code holds these tables' addresses, so they live as long as the process.
 _linked: dict[str, "_LinkedTable"] = {}
-
-
-def argument_type(value: Any) -> Any:
-    """The Numba type under which a kernel takes `value`."""
-    if isinstance(value, np.ndarray):
-        return Uncounted(numba.from_dtype(value.dtype), value.ndim)
-    if isinstance(value, tuple):
-        return types.BaseTuple.from_types([argument_type(item) for item in value], type(value))
-    return types.boolean if isinstance(value, bool | np.bool_) else types.int64
 
 
 def constant_table(table: NDArray[Any], symbol: str) -> NDArray[Any]:
@@ -68,16 +60,37 @@ class _UncountedModel(models.ArrayModel):  # type: ignore[misc]
 
 
 def _unbox_uncounted(array_type: Any, value: Any, c: Any) -> Any:
-    array = c.context.make_array(array_type)(c.context, c.builder)
-    pointer = c.builder.bitcast(array._getpointer(), c.pyapi.voidptr)
-    uncounting = c.context.subtarget(enable_nrt=False).get_python_api(c.builder)
-    refused = cgutils.is_not_null(c.builder, uncounting.numba_array_adaptor(value, pointer))
-    item_bytes = c.context.get_abi_sizeof(c.context.get_data_type(array_type.dtype))
-    unlike = c.builder.icmp_signed("!=", array.itemsize, array.itemsize.type(item_bytes))
-    failed = c.builder.or_(refused, unlike)
-    with c.builder.if_then(failed, likely=False):
-        c.pyapi.err_set_string("PyExc_TypeError", "a kernel's array changed type between calls")
-    return NativeValue(array._getvalue(), is_error=failed)
+    array = cgutils.alloca_once(c.builder, c.context.get_value_type(array_type))
+    failed = unbox_array_into(array, array_type, value, c)
+    return NativeValue(c.builder.load(array), is_error=failed)
+
+
+def unbox_array_into(place: Any, array_type: Any, value: Any, c: Any) -> Any:
+    """Says whether it failed. All of a kernel's arrays share one function for this."""
+    address, word = cgutils.voidptr_t, cgutils.intp_t
+    kind = llvm.FunctionType(cgutils.bool_t, [address, address, word])
+    function = cgutils.get_or_insert_function(c.builder.module, kind, "unbox_uncounted")
+    if function.is_declaration:
+        function.linkage = "internal"
+        _define_unboxing(c.context, function)
+    item_bytes = word(numpy_support.as_dtype(array_type.dtype).itemsize)
+    return c.builder.call(function, [value, c.builder.bitcast(place, address), item_bytes])
+
+
+def _define_unboxing(context: Any, function: Any) -> None:
+    builder = llvm.IRBuilder(function.append_basic_block())
+    value, place, item_bytes = function.args
+    python = context.subtarget(enable_nrt=False).get_python_api(builder)
+    refused = cgutils.is_not_null(builder, python.numba_array_adaptor(value, place))
+    # The item size comes before the fields that depend on the type.
+    model = context.data_model_manager[Uncounted(types.uint8, 1)]
+    array = builder.bitcast(place, model.get_value_type().as_pointer())
+    position = model.get_field_position("itemsize")
+    held = builder.load(cgutils.gep_inbounds(builder, array, 0, position))
+    failed = builder.or_(refused, builder.icmp_signed("!=", held, item_bytes))
+    with builder.if_then(failed, likely=False):
+        python.err_set_string("PyExc_TypeError", "a kernel's array changed type between calls")
+    builder.ret(failed)
 
 
 class _LinkedTable(np.ndarray[Any, Any]):

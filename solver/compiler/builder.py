@@ -1,17 +1,17 @@
 """Turns a game's functions and a kernel into one piece of machine code, or finds it on disk."""
 
+import functools
 import itertools
 import threading
-import time
-import warnings
 from collections.abc import Callable
 from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
 
 from strongsolve.loading.fingerprint import code_fingerprint
-from strongsolve.solver.compiler import arrays, cache, intrinsics, jit, rules, stand_ins
+from strongsolve.solver.compiler import arrays, bundles, cache, intrinsics, jit, rules, stand_ins
 from strongsolve.solver.compiler.clone import CompilingCloner
+from strongsolve.solver.compiler.compiling import Clock, tuned_interpreter
 from strongsolve.solver.compiler.errors import CompileError
 from strongsolve.solver.compiler.origins import Origins
 from strongsolve.solver.compiler.stops import Inexact
@@ -24,7 +24,7 @@ class Builder:
     """
 
     def __init__(self, values: dict[str, Any]) -> None:
-        self._clock: tuple[float, float | None] = 0.0, None  # seconds so far, and a build's start
+        self._clock = Clock()
         self._key = code_fingerprint(values).key()
         self._serial, self._origins, self._lock = itertools.count(), Origins(), threading.Lock()
         cloner = CompilingCloner(
@@ -39,8 +39,7 @@ class Builder:
     @property
     def seconds(self) -> float:
         """Spent compiling, or loading what was compiled, up to this moment."""
-        spent, began = self._clock
-        return spent if began is None else spent + time.monotonic() - began
+        return self._clock.seconds
 
     def binder(self, flags: dict[str, bool]) -> Callable[[Any], Callable[..., Any]]:
         """What binds a kernel to the game, with these flags."""
@@ -52,11 +51,18 @@ class Builder:
             copy.__qualname__ = f"{copy.__name__}_{key[:24]}_{digest[:16]}"
             return copy
 
+        def helper(original: FunctionType, copy: FunctionType) -> Any:
+            return jit.helper(named(original, copy), inlined=not hasattr(original, "stands_apart"))
+
+        def clone(kernel: FunctionType) -> Any:
+            with self._lock:
+                return cloner.copy(kernel, partial(named, kernel))
+
         substitutes: dict[Any, Any] = {rules: bound, **intrinsics.instructions()}
-        cloner = CompilingCloner(
-            substitutes, lambda *pair: jit.helper(named(*pair)), lambda table: table, {}
+        cloner = CompilingCloner(substitutes, helper, lambda table: table, intrinsics.FOR_KERNELS)
+        return lambda kernel: _Kernel(
+            partial(_build, key, clone, kernel), self._clock, self._origins
         )
-        return partial(self._lazy, key, lambda kernel: cloner.copy(kernel, partial(named, kernel)))
 
     def _numbered(self, name: str) -> str:
         return f"{name}_{self._key[:24]}_{next(self._serial)}"
@@ -65,38 +71,36 @@ class Builder:
         copy.__qualname__ = self._numbered(copy.__name__)
         return jit.rule(copy, self._origins)
 
-    def _lazy(self, key: str, clone: Callable[[Any], Any], kernel: Any) -> Callable[..., Any]:
-        result = None
 
-        def call(*arguments: Any) -> Any:
-            nonlocal result
-            if result is None:
-                with self._lock:
-                    self._clock = self.seconds, time.monotonic()
-                    try:
-                        result = result or _build(key, clone, kernel, arguments)
-                    finally:
-                        self._clock = self.seconds, None
-            # The entry point skips Numba's dispatch, so arrays must stay contiguous and of a type.
-            try:
-                return result.entry_point(*arguments)
-            except Inexact as error:
-                reason, site = error.args
-                raise Inexact(f"{self._origins.place(site)}: {reason}") from None
+class _Kernel:
+    """It is built for the arguments of its first call, and later ones must be of their types."""
 
-        return call
+    def __init__(self, build: Callable[..., Any], clock: Clock, origins: Origins) -> None:
+        self._build, self._clock, self._origins = functools.cache(build), clock, origins
+        self._lock = threading.Lock()
+        self._entry: Callable[..., Any] | None = None
+
+    def prepare(self, *arguments: Any) -> Any:
+        """Build it for arguments like these, which binds no call to their types."""
+        with self._clock, self._lock:
+            return self._build(tuple(map(bundles.argument_type, arguments)))
+
+    def __call__(self, *arguments: Any) -> Any:
+        self._entry = self._entry or self.prepare(*arguments)
+        try:
+            return self._entry(*arguments)
+        except Inexact as error:
+            reason, site = error.args
+            raise Inexact(f"{self._origins.place(site)}: {reason}") from None
 
 
-def _build(key: str, clone: Callable[[Any], Any], kernel: Any, arguments: tuple[Any, ...]) -> Any:
-    types = tuple(map(arrays.argument_type, arguments))
-    fields = [getattr(argument, "_fields", None) for argument in arguments]
-    key = f"{key} {code_fingerprint(kernel).digest} {types} {fields}"
-    if result := cache.load(key):
-        return result
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            result = jit.compile_kernel(clone(kernel), types)
-    except Exception as error:
-        raise CompileError(kernel.__name__) from error
-    cache.save(key, result)
-    return result
+def _build(key: str, clone: Callable[[Any], Any], kernel: Any, types: tuple[Any, ...]) -> Any:
+    key = f"{key} {code_fingerprint(kernel).digest} {types}"
+    if not (executable := cache.load(key)):
+        try:
+            with tuned_interpreter:
+                executable = jit.compile_kernel(clone(kernel), types)
+        except Exception as error:
+            raise CompileError(kernel.__name__) from error
+        cache.save(key, executable)
+    return executable.load()

@@ -8,26 +8,18 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from strongsolve.solver.compiler.adapter import (
-    CompileResult,
-    cpu_target,
-    global_compiler_lock,
-    llvmlite,
-    numba,
-    rtsys,
-    serialize,
-)
+from strongsolve.solver.compiler.adapter import cpu_target, llvmlite, numba
+from strongsolve.solver.compiler.executable import Executable
 
 _CHECKSUM_BYTES = 32
 _MOST_FILES = 4000
 
 
-def load(key: str) -> Any:
-    """The compile result saved under `key`, or None."""
+def load(key: str) -> Executable | None:
+    """The kernel saved under `key`, or None."""
     try:
         data = _path(key).read_bytes()
     except (OSError, RuntimeError):
@@ -35,17 +27,16 @@ def load(key: str) -> Any:
     checksum, payload = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
     if checksum != _checksum(key, payload):
         return None
-    with global_compiler_lock:
-        rtsys.initialize(cpu_target.target_context)
-        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
+    executable: Executable = pickle.loads(payload)
+    return executable
 
 
-def save(key: str, result: Any) -> None:
-    """Keep a compile result, if it can be kept."""
-    if result.library.has_dynamic_globals:
+def save(key: str, executable: Executable) -> None:
+    """Keep a kernel, if it can be kept."""
+    if not executable.is_portable:
         return
-    with suppress(OSError, RuntimeError), global_compiler_lock:
-        payload = serialize.dumps(result._reduce())
+    with suppress(OSError, RuntimeError):
+        payload = pickle.dumps(executable)
         path = _path(key)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:

@@ -170,3 +170,8 @@ _BMI2: dict[Callable[..., Any], Any] = {
     bits.pext: _instruction(2, lambda b, *pair: _call(b, "llvm.x86.bmi.pext.64", _I64, *pair)),
     bits.pdep: _instruction(2, lambda b, *pair: _call(b, "llvm.x86.bmi.pdep.64", _I64, *pair)),
 }
+# A kernel has only integers, and Numba would compile a function for each of these.
+FOR_KERNELS = {
+    "min": _instruction(2, lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y)),
+    "max": _instruction(2, lambda b, x, y: b.select(b.icmp_signed(">", x, y), x, y)),
+}

@@ -1,97 +1,66 @@
 """Numba's compiler, set up so that a game's functions melt into the kernel that calls them."""
 
+import warnings
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
+from strongsolve.solver.compiler import linking
 from strongsolve.solver.compiler.adapter import (
-    binding,
-    cgutils,
+    CPUDispatcher,
     compiler,
-    lowering,
-    numba,
+    global_compiler_lock,
     register_pass,
     typed_passes,
     untyped_passes,
 )
-from strongsolve.solver.compiler.arrays import Uncounted
-from strongsolve.solver.compiler.bounds import indices_in, is_one_item
 from strongsolve.solver.compiler.exact import ExactLower
+from strongsolve.solver.compiler.executable import Executable
+from strongsolve.solver.compiler.fragments import Fragment
+from strongsolve.solver.compiler.kernel_lowering import KernelLower, LeanLower
 from strongsolve.solver.compiler.origins import Origins
+from strongsolve.solver.compiler.signatures import KernelTyping, RuleTyping
 from strongsolve.solver.compiler.steps import FoldFlags, Prepare
 from strongsolve.solver.compiler.vetting import Vet
 
 
-def helper(function: Callable[..., Any]) -> Any:
+def helper(function: Callable[..., Any], inlined: bool) -> Any:
     """A function of the kernels, compiled when compiled code first calls it."""
-    return _inlined(function, boundscheck=False, pipeline_class=_HelperPipeline)
+    return _Function(function, _KernelPipeline, forceinline=inlined)
 
 
 def rule(function: Any, origins: Origins) -> Any:
     """The same for a function of a game, which is held to what it means in Python."""
     function.origins = origins
     origins.add(function)
-    return _inlined(function, boundscheck=True, pipeline_class=_RulePipeline)
+    return _Function(function, _RulePipeline, forceinline=True, boundscheck=True)
 
 
-def compile_kernel(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
-    """Numba's compile result for a function that Python calls, and that releases the GIL."""
-    _unroll_as_if_unchecked()
-    options = {"nogil": True, "boundscheck": False, "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(function, pipeline_class=_KernelPipeline, **options)
-    dispatcher.compile(argument_types)
-    return dispatcher.overloads[argument_types]
+def compile_kernel(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Executable:
+    """A function that Python calls, and that releases the GIL."""
+    with global_compiler_lock, warnings.catch_warnings(action="ignore"):
+        kernel = _Function(function, _KernelPipeline, nogil=True, no_cpython_wrapper=False)
+        kernel.compile(argument_types)
+    result = kernel.overloads[argument_types]
+    wrapper = result.fndesc.llvm_cpython_wrapper_name
+    return Executable(linking.object_code(result.library), wrapper, result.environment)
 
 
-@cache
-def _unroll_as_if_unchecked() -> None:
-    """A loop's checks make it look twice its size, and most go once it is unrolled."""
-    binding.set_option("", "-unroll-threshold=600")
+class _Function(CPUDispatcher):  # type: ignore[misc]
+    """It compiles to fragments, which Python cannot call."""
+
+    def __init__(self, function: Callable[..., Any], pipeline: type, **options: bool) -> None:
+        usual = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+        super().__init__(function, {}, usual | {"boundscheck": False} | options, pipeline)
+
+    def add_overload(self, result: Any) -> None:
+        self.overloads[tuple(result.signature.args)] = result
 
 
-def _inlined(function: Callable[..., Any], **options: Any) -> Any:
-    return numba.njit(
-        function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
-    )
-
-
-class _KernelLower(lowering.Lower):  # type: ignore[misc]
-    """Indexes a kernel's arrays without the test for an index that counts from the end."""
-
-    def lower_getitem(self, kind: Any, step: Any, array: Any, index: Any, signature: Any) -> Any:
-        if (pointer := self._pointer(array, index)) is None:
-            return super().lower_getitem(kind, step, array, index, signature)
-        held = self.typeof(array.name).dtype
-        item = self.context.unpack_value(self.builder, held, pointer)
-        return self.context.cast(self.builder, item, held, kind)
-
-    def lower_setitem(self, array: Any, index: Any, value: Any, signature: Any) -> Any:
-        if (pointer := self._pointer(array, index)) is None:
-            return super().lower_setitem(array, index, value, signature)
-        held = self.typeof(array.name).dtype
-        return self.context.pack_value(self.builder, held, self._cast_var(value, held), pointer)
-
-    def _pointer(self, array: Any, index: Any) -> Any:
-        kind = self.typeof(array.name)
-        if not isinstance(kind, Uncounted) or not is_one_item(kind, self.typeof(index.name)):
-            return None
-        made = self.context.make_array(kind)(self.context, self.builder, self.loadvar(array.name))
-        indices = indices_in(self, index)
-        return cgutils.get_item_pointer(self.context, self.builder, kind, made, indices)
-
-
-class _HelperLower(_KernelLower):
-    def setup_function(self, description: Any) -> None:
-        # `forceinline` misses the function that resumes a generator, which is the hot one.
-        super().setup_function(description)
-        self.function.attributes.add("alwaysinline")
-
-
-class _RuleLower(_HelperLower, ExactLower):
+class _RuleLower(LeanLower, ExactLower):
     pass
 
 
-def _pipeline(lower: type, changes: dict[Any, list[Any]]) -> type:
+def _pipeline(typing: type, lower: type, changes: dict[Any, list[Any]]) -> type:
     """Numba's own, with another lowering and with some passes replaced."""
 
     @register_pass(mutates_CFG=True, analysis_only=False)
@@ -99,8 +68,18 @@ def _pipeline(lower: type, changes: dict[Any, list[Any]]) -> type:
         _name = f"strongsolve{lower.__name__}"
         lowering_class = lower
 
+        def run_pass(self, state: Any) -> bool:
+            context, name = state.targetctx, state.func_id.func_qualname
+            state.library = fragment = Fragment(context.codegen(), name, state.flags.forceinline)
+            # Numba wants an executable only as the key under which callers find the fragment.
+            state.targetctx = context.subtarget(get_executable=lambda *_: fragment)
+            super().run_pass(state)
+            fragment.name_function(state.cr.fndesc.llvm_func_name)
+            return True
+
     class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         def define_pipelines(self) -> list[Any]:
+            self.state.typingctx = typing(self.state.typingctx)
             manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
             steps = changes | {typed_passes.NativeLowering: [Lowering]}
             manager.passes = [
@@ -114,10 +93,25 @@ def _pipeline(lower: type, changes: dict[Any, list[Any]]) -> type:
     return Pipeline
 
 
-_FOLDING = {untyped_passes.DeadBranchPrune: [FoldFlags, untyped_passes.DeadBranchPrune]}
-_KernelPipeline = _pipeline(_KernelLower, _FOLDING)
-_HelperPipeline = _pipeline(_HelperLower, _FOLDING)
+# These serve closures, `with`, whole arrays and other things that no kernel has.
+_NOT_FOR_KERNELS = (
+    untyped_passes.WithLifting,
+    untyped_passes.InlineClosureLikes,
+    untyped_passes.MakeFunctionToJitFunction,
+    untyped_passes.InlineInlinables,
+    untyped_passes.FindLiterallyCalls,
+    untyped_passes.LiteralUnroll,
+    typed_passes.InlineOverloads,
+    typed_passes.NopythonRewrites,
+)
+_KernelPipeline = _pipeline(
+    KernelTyping,
+    KernelLower,
+    {step: [] for step in _NOT_FOR_KERNELS}
+    | {untyped_passes.IRProcessing: [untyped_passes.IRProcessing, FoldFlags]},
+)
 _RulePipeline = _pipeline(
+    RuleTyping,
     _RuleLower,
     {
         untyped_passes.InlineClosureLikes: [untyped_passes.InlineClosureLikes, Prepare],

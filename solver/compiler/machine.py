@@ -1,17 +1,25 @@
 """What the kernels need of the processor. `compiler.intrinsics` has the real instructions."""
 
 import threading
-from typing import Any, SupportsInt, TypeAlias
+from collections.abc import Callable
+from typing import Any, SupportsInt, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 WORD = 32  # bits in a word of a bitmap
 LOW_63 = (1 << 63) - 1
 
 _lock = threading.Lock()
+
+
+def apart(function: Function) -> Function:
+    """Marks a large function that several kernels call, so that it is compiled once for all."""
+    vars(function)["stands_apart"] = True
+    return function
 
 
 def as_int(value: SupportsInt) -> int:

@@ -4,13 +4,13 @@ A record may be provisional: a win or tie through a child in another tier, which
 inside this one can still replace. It is final once the level reaches its remoteness.
 """
 
-import heapq
 from typing import NamedTuple
 
 from strongsolve.db.records import ABSENT, DRAW, LOSE, PLY, TIE, WIN
 from strongsolve.solver.compiler import rules
-from strongsolve.solver.compiler.machine import Array, as_int, atomic_add
+from strongsolve.solver.compiler.machine import Array, apart, as_int, atomic_add
 from strongsolve.solver.compiler.stops import Broken, ScratchFull
+from strongsolve.solver.passes.heap import pop, push
 from strongsolve.solver.passes.judge import TIES, after_move, best_record, forced_loss, merit
 from strongsolve.solver.table.access import Table, expect, inside, members_holding, read
 from strongsolve.solver.table.bitmaps import slots_in
@@ -105,11 +105,10 @@ def follow(
     """
     heap = [(until, -1)]
     for n in range(len(waiting)):
-        heap.append((read(table, as_int(waiting[n])) >> 2, as_int(waiting[n])))
-    heapq.heapify(heap)
+        push(heap, (read(table, as_int(waiting[n])) >> 2, as_int(waiting[n])))
     level, count, previous = heap[0][0], 0, -1
     while True:
-        due, slot = heapq.heappop(heap)
+        due, slot = pop(heap)
         if due > level:
             if count > busy or quota < 0 or due >= until:
                 return due
@@ -121,7 +120,7 @@ def follow(
             for n in range(_update_parents(table, scratch, graph, slot)):
                 parent = as_int(scratch[PARENTS, n])
                 if (read(table, parent) & 3 == TIE) == ties:
-                    heapq.heappush(heap, (read(table, parent) >> 2, parent))
+                    push(heap, (read(table, parent) >> 2, parent))
             count, quota, previous = count + 1, quota - 1, slot
             if count > 4 * busy:
                 return level
@@ -161,6 +160,7 @@ def link(table: Table, scratch: Array, graph: ReverseGraph, first: int, last: in
                 graph.edges[place] = slot - table.first
 
 
+@apart
 def _update_parents(table: Table, scratch: Array, graph: ReverseGraph, slot: int) -> int:
     """Pass a final record on. Leaves the parents that changed in PARENTS, and returns how many."""
     child = read(table, slot)
@@ -204,6 +204,7 @@ def _is_open(held: int, final: int) -> bool:
     return held != ABSENT and held != TIE and held & 3 != LOSE
 
 
+@apart
 def _settle_if_lost(table: Table, scratch: Array, slot: int, horizon: int, lot: int) -> int:
     """Returns the canonical slot if an undecided position is lost, or -1."""
     position = visit(table, scratch, slot)

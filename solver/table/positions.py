@@ -11,7 +11,7 @@ from strongsolve.db.records import ABSENT
 from strongsolve.kit.game import Position
 from strongsolve.kit.ranking import find_range
 from strongsolve.solver.compiler import rules
-from strongsolve.solver.compiler.machine import Array, as_int, prefetch
+from strongsolve.solver.compiler.machine import Array, apart, as_int, prefetch
 from strongsolve.solver.compiler.stops import Broken, NotLoaded, ScratchFull, Stopped
 from strongsolve.solver.table.access import (
     Table,
@@ -180,6 +180,7 @@ def checked_points(points: int) -> int:
     return points
 
 
+@apart
 def write(table: Table, slot: int, position: Position, record: int) -> int:
     """Store a record for a position, and for images that have places. Returns the canonical slot.
 

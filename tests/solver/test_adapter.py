@@ -49,6 +49,7 @@ def resolved(path):
 
 @pytest.mark.parametrize("path", names_in_use())
 def test_name_exists(path):
+    resolved("numba.core.registry.cpu_target").target_context.refresh()
     assert resolved(path) is not None
 
 
@@ -62,12 +63,24 @@ METHODS = {
     "lowering.Lower.lower_setitem": "target_var index_var value_var signature",
     "lowering.Lower._cast_var": "var ty",
     "lowering.Lower.fold_call_args": "fnty signature pos_args vararg kw_args",
+    "lowering.Lower.lower_binop": "resty expr op",
+    "lowering.Lower.delvar": "name",
+    "base.BaseContext.get_arg_packer": "fe_args",
     "base.BaseContext.cast": "builder val fromty toty",
     "base.BaseContext.call_internal_no_propagate": "builder fndesc sig args",
     "callconv.CPUCallConv.return_user_exc": "builder exc exc_args loc func_name",
+    "codegen.JITCodeLibrary.add_ir_module": "ir_module",
+    "codegen.JITCodeLibrary.finalize": "",
+    "codegen.JITCodeLibrary._get_module_for_linking": "",
     "codegen.JITCPUCodegen.magic_tuple": "",
+    "codegen.JITCPUCodegen.set_env": "env_name env",
+    "codegen.JITCPUCodegen._customize_tm_options": "options",
+    "cpu.CPUContext.get_executable": "library fndesc env",
+    "registry.CPUDispatcher.__init__": "py_func locals targetoptions pipeline_class",
+    "registry.CPUDispatcher.add_overload": "cres",
+    "typing.context.BaseContext.resolve_function_type": "func args kws",
+    "datamodel.packer._Unflattener.unflatten": "flatiter",
     "compiler.CompilerBase.define_pipelines": "",
-    "compiler.CompileResult._reduce": "",
     "datamodel.models.ArrayModel.traverse": "builder",
     "datamodel.models.ArrayModel.inner_models": "",
     "pythonapi.PythonAPI.numba_array_adaptor": "ary ptr",
@@ -95,7 +108,7 @@ def state():
 
 
 @pytest.mark.parametrize(
-    "name", ["InlineClosureLikes", "DeadBranchPrune", "NopythonTypeInference", "NativeLowering"]
+    "name", ["IRProcessing", "InlineClosureLikes", "NopythonTypeInference", "NativeLowering"]
 )
 def test_pass_that_we_replace_is_in_the_pipeline(name, state):
     """Were it gone, our checks would be left out in silence."""
@@ -121,3 +134,37 @@ def test_try_is_made_of_intrinsics_that_say_where_they_are_from():
     context.refresh()
     template = context.resolve_value_type(check).templates[0]
     assert template._definition_func.__module__ == "numba.core.unsafe.eh"
+
+
+def test_library_lists_what_it_links_and_that_includes_the_runtime(state):
+    assert resolved("numba.core.runtime.rtsys").library in state.library._linking_libraries
+
+
+def test_environment_is_a_global_under_its_own_name(state):
+    name = state.cr.environment.env_name
+    assert name.startswith("_ZN08NumbaEnv")
+    assert name in [variable.name for variable in state.library._final_module.global_variables]
+    assert resolved("numba.core.environment.lookup_environment")(name) is state.cr.environment
+
+
+def test_address_in_this_process_is_a_global_of_a_known_name():
+    context = resolved("numba.core.registry.cpu_target").target_context
+    assert "numba.dynamic.globals" in inspect.getsource(context.add_dynamic_addr)
+
+
+def test_engine_takes_object_code(state):
+    assert isinstance(
+        state.library.codegen._engine._ee, resolved("llvmlite.binding.ExecutionEngine")
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("RunNewFunctionPassManager", 3),
+        ("RunNewModulePassManager", 3),
+        ("TargetMachineEmitToMemory", 4),
+    ],
+)
+def test_llvm_can_be_called_without_the_lock(name, arguments):
+    assert len(resolved(f"llvmlite.binding.ffi.lib.LLVMPY_{name}")._cfn.argtypes) == arguments

@@ -83,6 +83,38 @@ def test_read_past_a_table_raises_when_compiled():
         hashes(scaled(1), [1000])
 
 
+def is_even(number):
+    return 1 if number == 0 else is_odd(number - 1)
+
+
+def is_odd(number):
+    return 0 if number == 0 else is_even(number - 1)
+
+
+def test_rules_may_call_each_other_in_a_circle(compiles):
+    for _ in range(2):
+        assert hashes(is_even, [0, 7, 10]) == [1, 0, 1]
+    assert len(compiles) == 1
+
+
+def test_numbas_own_functions_may_resume_a_rule():
+    def digits(number):
+        while number:
+            yield number % 10
+            number //= 10
+
+    assert hashes(lambda number: max(digits(number)) + sorted(digits(number))[0], [382]) == [10]
+
+
+def test_rule_may_print(capsys):
+    def shown(number):
+        print("at", number)
+        return number
+
+    hashes(shown, [3])
+    assert capsys.readouterr().out == "at 3\n"
+
+
 def test_everyday_python_compiles():
     def empty_cells(board):
         yield from (cell for cell in range(3) if board[cell] == 0)
