@@ -11,7 +11,7 @@ import numpy as np
 
 from strongsolve.db.records import Kind
 
-FORMAT = 1
+FORMAT = 2  # the latest. A file has it only if it says how its hashes stand for positions.
 PRODUCER = "strongsolve"
 
 
@@ -49,10 +49,10 @@ class Header:
     proved: int = 0
     proved_plain: int = 0
 
-    def attributes(self) -> dict[str, Any]:
+    def attributes(self, version: int) -> dict[str, Any]:
         """The HDF5 attributes. Strings have a fixed length, since HDF5 checksums no others."""
         values = asdict(self)
-        values |= {"producer": PRODUCER, "format": FORMAT, "header_checksum": _checksum(values)}
+        values |= {"producer": PRODUCER, "format": version, "header_checksum": _checksum(values)}
         return {name: _to_attribute(value) for name, value in values.items()}
 
     @classmethod

@@ -1,6 +1,7 @@
 """Which game a database holds: its default file name, and the game that may read it."""
 
 import hashlib
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -46,6 +47,16 @@ def default_path(loaded: LoadedGame, start: str | None = None) -> Path:
         mark = hashlib.sha256(f"{spec} {start}".encode(errors="replace")).hexdigest()[:10]
         tidy = f"{tidy[: _LONGEST_NAME - 40]}_{'' if start is None else 'from_'}{mark}"
     return Path(f"{tidy}.h5")
+
+
+def find_file(loaded: LoadedGame) -> Path | None:
+    """A spec's default file: here, or else the newest in a folder below, as a batch leaves it."""
+    if (here := default_path(loaded)).exists():
+        return here
+    for above in ("*", "*/*"):
+        if found := [file for file in Path().glob(f"{above}/{here}") if file.is_file()]:
+            return max(found, key=os.path.getmtime)
+    return None
 
 
 def match(reader: Reader, loaded: LoadedGame) -> Match:

@@ -1,16 +1,20 @@
 """Look-ups of single positions, in plain Python: a value, the moves' values, and the best line."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from strongsolve.db import records
 from strongsolve.db.answers import Answer, MoveAnswer, exact_margin
+from strongsolve.db.games import start_of
 from strongsolve.db.reader import Reader
+from strongsolve.db.texts import Texts
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import canonical_hash, clash, ending, keeps_turn
 from strongsolve.kit.errors import (
     DatabaseError,
     IllegalPositionError,
+    MalformedPositionError,
     MissingPositionError,
     PositionError,
     quoted,
@@ -40,27 +44,22 @@ _Option = tuple[_Worth, Move, Position]  # a move, what it is worth, and its chi
 
 
 class Lookup:
-    """A database together with its game. Positions here are the game's own integers."""
+    """A database together with its game. The game is the one that `game_of` gives."""
 
     def __init__(self, reader: Reader, game: Game) -> None:
-        self.reader, self.game = reader, game
+        self.reader, self.game, self._texts = reader, game, Texts(reader, game)
 
-    def position(self, given: str | Position | None, after: Iterable[str] = ()) -> Position:
+    def position(self, given: str | Position | None, after: str | Iterable[Any] = ()) -> Position:
         """The position that `given` stands for (the start if None), after some moves."""
-        game = self.game
-        if given is None:
-            if not self.reader.header.start:
-                raise PositionError("this game has no start: give a position")
-            given = self.reader.header.start
-        position = text.parse_position(game, given)
-        if not game.parse and not game.legal and self._borrows_a_hash(position):
-            raise IllegalPositionError(
-                f"illegal position {quoted(given)}: the game has no place for it"
-            )
-        for word in after:
-            self.record(position)
-            parent = position
-            position = game.do_move(parent, text.parse_move(game, parent, word))
+        game, position = self.game, self._given(given)
+        words = after.split() if isinstance(after, str) else list(after)
+        while words:
+            self.record(parent := position)
+            if isinstance(after, str):
+                move = text.take_move(game, parent, words)
+            else:
+                move = text.parse_move(game, parent, words.pop(0))
+            position = game.do_move(parent, move)
             if not self.reader.record(canonical_hash(game, position)):
                 raise self._contradiction(parent)
         return position
@@ -120,6 +119,44 @@ class Lookup:
     def due_record(self, position: Position) -> int:
         """The record that a position's moves call for."""
         return self._due(position, self.record(position), self._ranked_moves(position))
+
+    def _given(self, given: str | Position | None) -> Position:
+        game = self.game
+        if given is None:
+            if not self.reader.header.start:
+                raise PositionError("this game has no start: give a position")
+            return start_of(self.reader, game)
+        if text.needs_finding(game, given):
+            return self._found(given)
+        return self._parsed(given)
+
+    def _found(self, given: str) -> Position:
+        """The game's own text comes first, unless it is plain that this is not that."""
+        game, start = self.game, self.game.start
+        if start is not None and not self._reads(str(text.position_text(game, start))):
+            with suppress(PositionError):
+                if self.record(position := self._parsed(given)):
+                    return position
+        if (position := self._texts.find(given)) is not None:
+            return position
+        if not self._reads(given):
+            raise MissingPositionError(f"no position in the database is written {quoted(given)}")
+        return self._parsed(given)
+
+    def _reads(self, given: str) -> bool:
+        try:
+            self._parsed(given)
+        except PositionError as error:
+            return not isinstance(error, MalformedPositionError)
+        return True
+
+    def _parsed(self, given: str | Position) -> Position:
+        game, position = self.game, text.parse_position(self.game, given)
+        if not game.parse and not game.legal and self._borrows_a_hash(position):
+            raise IllegalPositionError(
+                f"illegal position {quoted(given)}: the game has no place for it"
+            )
+        return position
 
     def _confirmed_moves(self, position: Position) -> list[_Option]:
         stored = self.record(position)

@@ -25,6 +25,7 @@ from strongsolve.kit.errors import DatabaseError
 _SIGNATURE = b"\x89HDF\r\n\x1a\n"
 _CACHED_CHUNKS = 4096
 _COUNT_ROWS = 1 << 18
+_BEYOND_SLOTS = {"hashes": 0, "key_sums": 0, "key_starts": 1}
 _MOST_INFLATION = 1100  # gzip packs no tighter, which bounds what a file of some size can hold
 
 
@@ -78,7 +79,7 @@ class Reader:
 
     def records(self, segment: Segment) -> NDArray[Any]:
         """A segment's records, in the narrowest unsigned type that holds them."""
-        return self._whole(f"records/{segment.first}")
+        return self.array(f"records/{segment.first}")
 
     def stored_chunks(self, segment: Segment) -> list[int]:
         """The numbers of a segment's chunks that hold any record."""
@@ -97,7 +98,7 @@ class Reader:
 
     def hashes(self) -> NDArray[np.int64]:
         """Each slot's hash, in a discovered database."""
-        return self._whole("hashes")
+        return self.array("hashes")
 
     def counts(self) -> Iterator[NDArray[np.int64]]:
         """The table of counts, some rows at a time. A record may have several rows."""
@@ -113,9 +114,17 @@ class Reader:
 
     def sources(self) -> dict[str, str]:
         """The text of the user's files that the game came from."""
-        text = self._whole("sources").tobytes()
-        with self._reading():
-            return dict(json.loads(text))
+        return self._json("sources")
+
+    def items(self, name: str, first: int, last: int) -> NDArray[Any]:
+        """Part of a dataset."""
+        length, dtype, step, _ = self._array(name)
+        if not 0 <= first < last <= length:
+            raise self.damaged(f"{name} has no item {last - 1:,}")
+        read = self._chunk if last - first <= step else self._read_chunk
+        chunks = [read(name, number) for number in range(first // step, (last - 1) // step + 1)]
+        held = chunks[0] if len(chunks) == 1 else np.concatenate(chunks, dtype=dtype)
+        return held[first % step :][: last - first]
 
     def damaged(self, cause: object) -> DatabaseError:
         """The error for a file that is not as it was written."""
@@ -131,8 +140,10 @@ class Reader:
                     f"{self.path} has format {version}, and this strongsolve reads up to "
                     f"{FORMAT}: upgrade strongsolve"
                 )
-            self.header = Header.read(attributes)
-        self.bounds: list[int] = self._whole("tiers").tolist()
+            self.header, self.format = Header.read(attributes), int(version)
+        # How the hashes stand for positions, where the game does not say.
+        self.positions = self._json("positions") if self.format > 1 else None
+        self.bounds: list[int] = self.array("tiers").tolist()
         with self._reading():
             sizes = [last - first for first, last in pairwise(self.bounds)]
             if self.bounds[0] or min(sizes) < 1 or self.bounds[-1] != self.header.slots:
@@ -141,6 +152,11 @@ class Reader:
                 self._file["records"]
             ):
                 raise ValueError(f"it claims {self.header.slots:,} slots, which it does not hold")
+
+    def _json(self, name: str) -> dict[str, Any]:
+        text = self.array(name).tobytes()
+        with self._reading():
+            return dict(json.loads(text))
 
     def _slot(self, number: int) -> int:
         chunk = bisect_right(self._hash_index, number) - 1
@@ -153,9 +169,10 @@ class Reader:
 
     @cached_property
     def _hash_index(self) -> list[int]:
-        return list(self._whole("hash_index").tolist())
+        return list(self.array("hash_index").tolist())
 
-    def _whole(self, name: str) -> NDArray[Any]:
+    def array(self, name: str) -> NDArray[Any]:
+        """A whole dataset."""
         array = self._array(name)
         with self._reading():
             chunks = ((number, self._bytes(*place)) for number, place in array.places.items())
@@ -192,7 +209,7 @@ class Reader:
             first = int(name.removeprefix("records/"))
             return layout.segment_at(self.bounds, first).last - first
         self._require_plausible(claimed)
-        return self.header.slots if name == "hashes" else claimed
+        return self.header.slots + _BEYOND_SLOTS[name] if name in _BEYOND_SLOTS else claimed
 
     def _require_plausible(self, size: int) -> None:
         if size > _MOST_INFLATION * self.file_bytes:

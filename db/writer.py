@@ -48,10 +48,22 @@ class Writer:
             self._add_array("hashes", hashes)
             self._add_array("hash_index", hashes[:: chunk_length(len(hashes), 8)].copy())
 
+    def add_positions(self, positions: Mapping[str, Any]) -> None:
+        """How the hashes stand for positions, where the game does not say."""
+        self._add_json("positions", positions)
+
+    def add_chunks(
+        self, name: str, length: int, dtype: Any, chunks: Iterable[tuple[int, bytes]]
+    ) -> None:
+        self._add(self._file, name, length, dtype, chunks)
+
     def add_header(self, header: Header, sources: Mapping[str, str]) -> None:
         """The attributes, and the text of a user's files."""
-        self._file.attrs.update(header.attributes())
-        self._add_array("sources", np.frombuffer(json.dumps(sources).encode(), np.uint8))
+        self._file.attrs.update(header.attributes(_format_of(self._file)))
+        self._add_json("sources", sources)
+
+    def _add_json(self, name: str, value: Mapping[str, Any]) -> None:
+        self._add_array(name, np.frombuffer(json.dumps(value).encode(), np.uint8))
 
     def _add_array(self, name: str, array: NDArray[Any]) -> None:
         self._add(self._file, name, len(array), array.dtype, compress(array))
@@ -79,7 +91,11 @@ def create(draft: Path) -> Iterator[Writer]:
 def rewrite_header(draft: Path, header: Header) -> None:
     """Change the header of a draft, which nobody else has open."""
     with _writing(draft, "r+") as (file, _):
-        file.attrs.update(header.attributes())
+        file.attrs.update(header.attributes(_format_of(file)))
+
+
+def _format_of(file: Any) -> int:
+    return 2 if "positions" in file else 1
 
 
 @contextmanager

@@ -15,9 +15,9 @@ _MOST_TRIES = 20_000
 
 def opening(database: Database, chance: random.Random) -> str:
     """The database's start, or else the longest win among a few random positions."""
-    if start := database.info()["start"]:
-        return str(start)
-    game, found = database.game, list[Answer]()
+    if database.info()["start"]:
+        return database.probe().position
+    game, found = database._lookup.game, list[Answer]()
     for _ in range(_MOST_TRIES):
         with suppress(PositionError), blaming_the_game():
             position = game.unhash(chance.randrange(game.size or 1))

@@ -13,6 +13,7 @@ from distributed import as_completed
 from strongsolve.kit.version import VERSION
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.solver import worker
+from strongsolve.solver.graph.exploration import Impatience
 from strongsolve.solver.passes.join import Cost
 from strongsolve.solver.run.dask_client import check_workers, connected, naming_failures
 from strongsolve.solver.run.parcel import Parcel
@@ -30,7 +31,12 @@ class Cluster(Executor):
     scheduler: Any
     memory: str | int | None  # as it was given, since each worker has its own default
 
-    def draft(self, session: Session) -> Path:
+    is_local = False
+
+    def draft_by_graph(self, session: Session, impatience: Impatience | None = None) -> Path:
+        return self.draft(session, by_graph=True)
+
+    def draft(self, session: Session, by_graph: bool = False) -> Path:
         job, work = session.job, session.work
         with connected(self.scheduler) as client, naming_failures():
             while not (workers := client.nthreads()):
@@ -45,6 +51,7 @@ class Cluster(Executor):
                 parcel=Parcel.of(job.loaded),
                 custom_start=job.custom_start,
                 compiled=session.program.compiled,
+                by_graph=by_graph,
                 work=work,
                 memory=self.memory,
                 checkpoint=session.checkpoint_seconds,
@@ -79,7 +86,7 @@ def _run(client: Any, session: Session, brief: worker.Brief, workers: list[str])
         [submit(worker.check_fit, workers=[name], allow_other_workers=True) for name in workers]
     )
     session.work.save("cut", {"most_parts": brief.most_parts}, [])
-    if session.job.discovered:
+    if session.job.discovered or brief.by_graph:
         session.report("solving on one worker", None)
         return Path(submit(worker.solve_whole).result())
     shares = _submit_tiers(client, session, brief.most_parts, submit)

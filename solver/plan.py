@@ -7,6 +7,7 @@ from pathlib import Path
 from strongsolve.db import layout
 from strongsolve.kit.errors import ResourceError
 from strongsolve.kit.sizes import size_text
+from strongsolve.solver.compiler import policy
 from strongsolve.solver.passes.reach import bytes_to_reach
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.sampling import Estimate, estimate
@@ -60,7 +61,8 @@ def needs_of(job: Job, budget: Budget) -> Needs:
 def require_fit(job: Job, budget: Budget, place: Path, disk_in_use: int = 0) -> None:
     """Refuse a job that cannot fit the memory, or the disk that `place` is or would be on."""
     if job.discovered:
-        return budget.require(0, f"starting {job.loaded.spec}")
+        least = budget.without_compiler() if policy.mode() in ("auto", "never") else budget
+        return least.require(0, f"starting {job.loaded.spec}")
     tiers, folder = Tiers.of(job.game), next(filter(Path.is_dir, place.absolute().parents))
     free = shutil.disk_usage(folder).free + disk_in_use
     if _quickest_bytes(job, tiers) <= budget.room and _disk_bytes(job, tiers, tiers.slots) <= free:

@@ -19,9 +19,11 @@ from strongsolve.kit.errors import (
 )
 from strongsolve.kit.extras import require_extra
 from strongsolve.kit.game import HASH_LIMIT, Position
-from strongsolve.kit.text import parse_position, position_text
+from strongsolve.kit.text import parse_position
+from strongsolve.kit.view import value_of
 from strongsolve.loading.catalogue import LoadedGame, load
 from strongsolve.loading.files import blaming_the_game
+from strongsolve.positions.numbering import on_integers
 from strongsolve.solver.plan import require_fit
 from strongsolve.solver.run import workdir
 from strongsolve.solver.run.job import Job
@@ -57,9 +59,9 @@ class Request:
             require_extra("cluster", "distributed")
         loaded = load(game)
         with blaming_the_game():
-            job = Job(loaded, None if start is None else parse_position(loaded.game, start))
+            job = Job(loaded) if start is None else _job_from(loaded, start)
             # A game that is too large to hash says so here, before any work.
-            number = 0 if job.start is None else loaded.game.hash(job.start)
+            number = 0 if job.start is None else job.game.hash(job.start)
             if start is not None and not 0 <= number < (loaded.game.size or HASH_LIMIT):
                 raise IllegalPositionError(
                     f"illegal position {quoted(start)}: it is outside {loaded.spec}"
@@ -69,8 +71,7 @@ class Request:
 
     @property
     def custom_start_text(self) -> str | None:
-        start = self.job.custom_start
-        return None if start is None else position_text(self.job.game, start)
+        return None if self.job.custom_start is None else self.job.start_text
 
     def executor(self) -> Executor:
         if self.scheduler is None:
@@ -160,6 +161,11 @@ class Request:
             in_full=self.verify,
             progress=progress or no_progress,
         )
+
+
+def _job_from(loaded: LoadedGame, start: str | Position) -> Job:
+    game = on_integers(loaded.game)
+    return Job(loaded, value_of(game, parse_position(game, start)), game)
 
 
 def proves(

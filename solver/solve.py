@@ -1,15 +1,28 @@
-"""A whole solve: check and compile, find the positions, solve the tiers, join, prove, publish."""
+"""A whole solve: in plain Python while that is sooner, and else by the kernels.
+
+Either way the result is a draft, which is proved and then published.
+"""
 
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from strongsolve.db import writer
-from strongsolve.kit.errors import CutShortError, GameError
+from strongsolve.kit.errors import CutShortError, GameError, ResourceError
+from strongsolve.kit.game import is_hashless
+from strongsolve.kit.view import may_compile
+from strongsolve.solver.advice import advising
 from strongsolve.solver.checks import faults, preflight
 from strongsolve.solver.checks.audit import audit
+from strongsolve.solver.checks.checker import BrokenGame
+from strongsolve.solver.checks.preflight import Miscompiled
+from strongsolve.solver.compiler import policy
+from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.graph.drafting import draft_by_graph
+from strongsolve.solver.graph.exploration import GaveUp, Impatience
 from strongsolve.solver.passes.backward import solve_tiers
 from strongsolve.solver.passes.discovery import discover
 from strongsolve.solver.passes.join import Cost, join
@@ -18,6 +31,7 @@ from strongsolve.solver.run import pieces, resuming
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.members import Members
 from strongsolve.solver.run.pool import Pool
+from strongsolve.solver.run.resuming import Route
 from strongsolve.solver.run.session import REACH_SHARE, Progress, Session
 from strongsolve.solver.run.workdir import WorkDir
 from strongsolve.solver.second_opinion import prove_draft
@@ -32,6 +46,8 @@ _DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 class Executor:
     """Does the work on this process's threads. A `Cluster` does it on Dask's workers."""
+
+    is_local = True
 
     def draft(self, session: Session) -> Path:
         """Make every piece, and join them into a file in the work folder."""
@@ -48,7 +64,11 @@ class Executor:
                 Tables(*given).use(lambda store: solve_tiers(session, store, audit, report))
             members.clear()
         session.report("writing the file", 1)
-        return join(session, tiers, hashes, Cost(session.seconds(), session.budget.threads))
+        cost = Cost(session.seconds(), session.budget.threads)
+        return join(session, tiers, hashes, cost, {"digits": job.digits} if job.digits else None)
+
+    def draft_by_graph(self, session: Session, impatience: Impatience | None = None) -> Path:
+        return draft_by_graph(session, impatience)
 
     def prove_all(self, space: Workspace) -> Verdict:
         return Prover(space).check_all()
@@ -68,25 +88,90 @@ def solve(
 ) -> None:
     """Solve into `output`, going on from what `work` holds if it is of this very job."""
     with _clearing_up(work), Pool(budget.threads) as pool:
-        progress("checking and compiling", None)
-        cause = resuming.why_uncompiled(job, work)
-        program = preflight.uncompiled(job, cause) if cause else preflight.prepare(job, pool)
-        session = Session(job, program, pool, budget, progress, work, checkpoint)
+        progress("checking", None)
+        plain = Program(None, compiled=False)
+        session = Session(job, plain, pool, budget, progress, work, checkpoint)
+        session.progress = advising(session)
+        writer.publish(_Routes(session, executor, force, in_full).draft(), output)
+
+
+@dataclass
+class _Routes:
+    session: Session
+    executor: Executor
+    force: bool
+    in_full: bool
+
+    def draft(self) -> Path:
+        session, job = self.session, self.session.job
+        preflight.check_briefly(job)
+        hashed, cause = job.for_kernels(), resuming.why_uncompiled(job, session.work)
+        if hashed and (policy.mode() == "interpret" or self._has_begun("interpreted")):
+            with suppress(Miscompiled):
+                return self._by_kernels(hashed, cause, compiles=False)
+        if hashed and may_compile(hashed.game) and policy.may_compile_games() and not cause:
+            if draft := self._on_trial():
+                return draft
+            try:
+                return self._by_kernels(hashed, "", compiles=True)
+            except Miscompiled as error:
+                cause = str(error)
+        if cause:
+            session.program = preflight.uncompiled(job, cause)
         try:
-            draft = _take_over(session, executor, force, in_full)
-        except faults.Miscompiled as error:
-            session.program, draft = preflight.uncompiled(job, str(error)), None
-        writer.publish(draft or _take_over(session, executor, force, in_full), output)
+            return self._by_graph(None)
+        except ResourceError:
+            if not hashed or job.discovered:
+                raise
+        return self._by_kernels(hashed, cause, compiles=False)  # in a byte for each slot
 
+    def _has_begun(self, route: Route) -> bool:
+        return resuming.has_begun(self.session.job, self.session.work, route)
 
-def _take_over(session: Session, executor: Executor, force: bool, in_full: bool) -> Path:
-    """Pieces that may be of other rules are tried, but then all of the result must be proved."""
-    resuming.take_over(session, force)
-    if session.job.loaded.unseen and resuming.has_progress(session.work):
-        with suppress(GameError, faults.Miscompiled):
-            return _proved_draft(session, executor, in_full=True)
-        resuming.drop_progress(session)
-    return _proved_draft(session, executor, in_full)
+    def _on_trial(self) -> Path | None:
+        """The solve in plain Python, unless the game turns out to be large."""
+        job = self.session.job
+        if not self.executor.is_local or self._has_begun("compiled"):
+            return None
+        if limit := policy.trial_seconds(job.name, job.game.size, job.every_legal_slot):
+            with suppress(GaveUp, ResourceError):
+                return self._by_graph(partial(policy.gives_up, limit=limit))
+        return None
+
+    def _by_graph(self, impatience: Impatience | None) -> Path:
+        """Pieces that may be of other rules are dropped, since the rules are not asked again."""
+        session = self.session
+        resuming.take_over(session, "graph", self.force)
+        if session.job.loaded.unseen:
+            resuming.drop_progress(session)
+        return self.executor.draft_by_graph(session, impatience)
+
+    def _by_kernels(self, job: Job, cause: str, compiles: bool) -> Path:
+        """Raises `Miscompiled` where plain Python can go on."""
+        session, before = self.session, self.session.job
+        try:
+            session.job = job
+            session.progress("checking and compiling", None)
+            session.program = preflight.checked_program(job, session.pool, compiles)
+            session.program.why_uncompiled = cause
+            return self._take_over()
+        except BrokenGame as error:
+            if is_hashless(job.loaded.game) and preflight.is_outgrown(error):
+                raise Miscompiled(preflight.OUTGROWN) from None
+            raise
+        finally:
+            session.job = before
+
+    def _take_over(self) -> Path:
+        """Pieces that may be of other rules are tried, but then all the result must be proved."""
+        session, executor = self.session, self.executor
+        route: Route = "compiled" if session.program.compiled else "interpreted"
+        resuming.take_over(session, route, self.force)
+        if session.job.loaded.unseen and resuming.has_progress(session.work):
+            with suppress(GameError, Miscompiled):
+                return _proved_draft(session, executor, in_full=True)
+            resuming.drop_progress(session)
+        return _proved_draft(session, executor, self.in_full)
 
 
 def _proved_draft(session: Session, executor: Executor, in_full: bool) -> Path:

@@ -10,6 +10,7 @@ import numpy as np
 
 from strongsolve.db import records
 from strongsolve.db.answers import exact_margin
+from strongsolve.db.games import stored_positions_digest
 from strongsolve.db.header import digest_of, segment_digest
 from strongsolve.db.layout import Segment
 from strongsolve.db.lookup import Lookup
@@ -18,17 +19,17 @@ from strongsolve.kit.behaviour import canonical_hash
 from strongsolve.kit.errors import MissingPositionError, StrongsolveError
 from strongsolve.kit.game import HASH_LIMIT, Value
 from strongsolve.kit.text import legal_moves, position_text
+from strongsolve.kit.view import View
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.loading.files import blaming_the_game
+from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.graph.comparing import prove_by_graph
 from strongsolve.solver.passes import prove_kernels
 from strongsolve.solver.passes.prove import MOST_NAMED, find_unreached, prove_records
 from strongsolve.solver.run.session import Progress
 from strongsolve.solver.workspace import Workspace, working_on
-
-# If plain Python would get through all the records in this time, nothing is compiled.
-PLAIN_PROOF_SECONDS = 0.5
 
 _PLAIN_SAMPLE_SECONDS = 0.1
 _PLAIN_SECONDS_A_STEP = 2e-6  # to pass an empty slot, or 16 of them where a bitmap says so
@@ -79,8 +80,7 @@ def follows_from(
 ) -> bool:
     """Whether a database is the solution of a game. For most other games this says no at once."""
     with working_on(reader, loaded, 1, memory, None) as space:
-        start = space.job.start
-        if reader.header.start != ("" if start is None else position_text(space.game, start)):
+        if reader.header.start != space.job.start_text:
             return False
         if not Prover(space).check_some(_PLAIN_SAMPLE_SECONDS):
             return False
@@ -99,12 +99,18 @@ class Prover:
         began, sample = time.monotonic(), self.check_some(_PLAIN_SAMPLE_SECONDS)
         seconds = (time.monotonic() - began) * header.unique_positions / max(sample.checked, 1)
         seconds += _PLAIN_SECONDS_A_STEP * header.slots / (1 if header.every_legal_slot else 16)
-        quick = seconds < PLAIN_PROOF_SECONDS
+        quick = seconds < policy.patience(self._job.name)
         program = (
             Program(self._game, self._job.discovered, compiled=False)
             if quick
             else self._space.program
         )
+        if self._reader.positions and isinstance(self._game, View) and not program.compiled:
+            session = self._space.session(program, "verifying")
+            verdict.checked, errors, rows = prove_by_graph(session, self._reader, self._game)
+            self._note(verdict, errors, rows)
+            verdict.plain = verdict.checked
+            return verdict
         self._check_start(verdict)
         self._check_records(program, verdict)
         if not verdict.errors:
@@ -145,7 +151,8 @@ class Prover:
         self._progress("checking checksums", None)
         digests, members = zip(*self._pool.run(read, reader.segments()), strict=True)
         reader.sources()
-        if digest_of(reader.hashes() if header.discovered else None, digests) != header.digest:
+        parts = [*stored_positions_digest(reader), *digests]
+        if digest_of(reader.hashes() if header.discovered else None, parts) != header.digest:
             verdict.damage.append("the records do not match the file's digest")
         totals, unique = np.zeros(len(Value), np.int64), 0
         for rows in reader.counts():

@@ -20,6 +20,7 @@ from strongsolve.kit.version import VERSION
 from strongsolve.solver.checks import faults
 from strongsolve.solver.checks.audit import audit
 from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.graph.drafting import draft_by_graph
 from strongsolve.solver.passes import backward
 from strongsolve.solver.passes.join import Cost, join
 from strongsolve.solver.passes.reach import Reach
@@ -51,6 +52,7 @@ class Brief:
     parcel: Parcel
     custom_start: Position | None
     compiled: bool
+    by_graph: bool
     work: WorkDir
     memory: str | int | None
     checkpoint: float
@@ -67,6 +69,7 @@ class _Bench:
             )
         self.brief = brief
         job = Job(brief.parcel.open(), brief.custom_start)
+        job = job if brief.by_graph else job.for_kernels() or job
         budget = _budget(brief.memory, job.game.size)
         program = Program(job.game, job.discovered, brief.compiled)
         self.session = Session(
@@ -125,9 +128,9 @@ def join_pieces(brief: Brief, cost: Cost) -> Path:
 
 
 def solve_whole(brief: Brief) -> Path:
-    """For a game whose hashes are discovered, and so are all one tier."""
+    """For a game whose hashes are discovered, and so are all one tier, or for a listed graph."""
     with _at_work(brief) as bench:
-        return Executor().draft(bench.session)
+        return (draft_by_graph if brief.by_graph else Executor().draft)(bench.session)
 
 
 def verify_file(parcel: Parcel, path: Path, memory: str | int | None) -> Verdict:

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from strongsolve.db.games import game_of, start_of
 from strongsolve.db.layout import Segment
 from strongsolve.db.reader import Reader
 from strongsolve.kit.errors import GameError
 from strongsolve.kit.game import Game
-from strongsolve.kit.text import parse_position
+from strongsolve.kit.view import may_compile, value_of
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.solver.checks import preflight
+from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.errors import CompileError
 from strongsolve.solver.compiler.machine import Array
-from strongsolve.solver.compiler.program import Program, is_worth_compiling
+from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pool import GameFailure, Pool
 from strongsolve.solver.run.session import Progress, Session, no_progress
@@ -48,9 +50,13 @@ class Workspace:
     def tiers(self) -> Tiers:
         return Tiers.of(self.game, self.reader.header.slots if self.job.discovered else None)
 
+    @property
+    def is_worth_compiling(self) -> bool:
+        return may_compile(self.game) and policy.is_worth_compiling(self.work, self.job.name)
+
     @cached_property
     def program(self) -> Program:
-        if not is_worth_compiling(self.work):
+        if not self.is_worth_compiling:
             return Program(self.game, self.job.discovered, compiled=False)
         self.progress("compiling", None)
         return preflight.prepare(self.job, self.pool)
@@ -112,9 +118,10 @@ def working_on(
     progress: Progress | None,
 ) -> Iterator[Workspace]:
     header, budget = reader.header, Budget.of(threads, memory, reader.header.slots)
+    job = job_of(reader, loaded)
+    budget = budget if may_compile(job.game) else budget.without_compiler()
     budget.require(0, f"reading {reader.path}")
     with Pool(budget.threads) as pool:
-        job = job_of(reader, loaded)
         try:
             yield Workspace(
                 reader, job, budget, pool, progress or no_progress, header.unique_positions
@@ -134,7 +141,10 @@ def working_on(
 def job_of(reader: Reader, loaded: LoadedGame) -> Job:
     """The job that a database is the result of."""
     header = reader.header
-    job = Job(loaded, parse_position(loaded.game, header.start) if header.custom_start else None)
+    with blaming_the_game():
+        game = game_of(reader, loaded.game)
+        start = value_of(game, start_of(reader, game)) if header.custom_start else None
+    job = Job(loaded, start, game)
     if (job.discovered, job.every_legal_slot) != (header.discovered, header.every_legal_slot):
         raise reader.damaged("its header does not match its game")
     if not job.discovered and Tiers.of(job.game).bounds != reader.bounds:

@@ -13,12 +13,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from strongsolve.db import identity, stats
+from strongsolve.db import games, identity, stats
 from strongsolve.db.answers import Answer, Answers, MoveAnswer
 from strongsolve.db.criteria import Criteria
 from strongsolve.db.difference import Difference
 from strongsolve.db.drafts import output_path
-from strongsolve.db.header import FORMAT
 from strongsolve.db.identity import GameSource
 from strongsolve.db.lookup import Lookup
 from strongsolve.db.reader import Reader
@@ -46,7 +45,7 @@ _Progress = Callable[[str, float | None], None]
 class Database:
     """A solved game. Use it in a `with` block, or call `close`.
 
-    A position is text in the game's notation, or the game's own integers. None is the start.
+    A position is text in the game's notation, or the game's own value. None is the start.
     One that is malformed, illegal or not in the database raises `PositionError`.
     """
 
@@ -78,13 +77,12 @@ class Database:
     def info(self) -> dict[str, Any]:
         """What the file says of itself."""
         reader = self._reader
-        described = {"file": str(self.path), "bytes": reader.file_bytes, "format": FORMAT}
+        described = {"file": str(self.path), "bytes": reader.file_bytes, "format": reader.format}
         return asdict(reader.header) | described
 
-    def probe(self, position: str | Position | None = None, after: Iterable[str] = ()) -> Answer:
+    def probe(self, position: str | Position | None = None, after: Iterable[Any] = ()) -> Answer:
         """The worth of a position, or of the one that the moves `after` lead to from it."""
         with blaming_the_game():
-            after = after.split() if isinstance(after, str) else after
             return self._lookup.answer(self._lookup.position(position, after))
 
     def moves(self, position: str | Position | None = None) -> list[MoveAnswer]:
@@ -98,7 +96,7 @@ class Database:
             return self._lookup.line(self._lookup.position(position))
 
     def probe_many(self, positions: Iterable[Any], *, hashes: bool = False) -> Answers:
-        """The worth of many positions: texts, or an array with one in each row.
+        """The worth of many positions: texts, values, or an array with one in each row.
 
         With `hashes`, or for a flat array where positions are tuples, the numbers are hashes.
         """
@@ -239,7 +237,7 @@ class Database:
                 try:
                     if not text:
                         raise PositionError("this row has no position")
-                    answers.append(lookup.answer(found := lookup.position(text, after.split())))
+                    answers.append(lookup.answer(found := lookup.position(text, after)))
                     positions.append(found)
                 except PositionError as error:
                     answers.append(error)
@@ -267,7 +265,8 @@ class Database:
 
     @cached_property
     def _lookup(self) -> Lookup:
-        return Lookup(self._reader, self.game)
+        with blaming_the_game():
+            return Lookup(self._reader, games.game_of(self._reader, self.game))
 
     @cached_property
     def _prober(self) -> "Prober":
@@ -288,7 +287,7 @@ def open_database(
     file, name = Path(path), str(path).partition(":")[0].strip()
     if is_spec(str(path)):
         loaded = load(str(path))
-        named, file = [loaded], identity.default_path(loaded)
+        named, file = [loaded], identity.find_file(loaded) or identity.default_path(loaded)
         if not file.exists():
             raise DatabaseError(f"there is no file {file}: run `strongsolve solve {path}` first")
     elif not Path(name).suffix and os.sep not in name and not file.exists():

@@ -1,4 +1,4 @@
-"""All that depends on the operating system: limits, memory maps, locks, files and signals."""
+"""All that depends on the operating system: limits, memory maps, locks, files and processes."""
 
 import fcntl
 import math
@@ -8,7 +8,10 @@ import platform
 import resource
 import signal
 import sys
-from collections.abc import Iterator
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -59,6 +62,33 @@ def sync_folder(folder: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def fork(run: Callable[[], object]) -> int:
+    """Call `run` in a copy of this process, which leaves signals to this one and ends with it."""
+    parent = os.getpid()
+    with warnings.catch_warnings(action="ignore"):  # of other threads, which the copy never needs
+        if child := os.fork():
+            return child
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    try:
+        for number in (signal.SIGINT, signal.SIGTERM, HANG_UP):
+            signal.signal(number, signal.SIG_IGN)
+        threading.Thread(target=watch, daemon=True).start()
+        run()
+    finally:
+        os._exit(0)
+
+
+def end(child: int) -> None:
+    with suppress(OSError):
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
 
 
 def default_threads() -> int:

@@ -12,6 +12,8 @@ import strongsolve
 from strongsolve.scripts import cli
 
 os.environ.setdefault("STRONGSOLVE_CACHE", str(Path(__file__).parents[1] / ".pytest_cache/kernels"))
+# Small as the tests' games are, they go through the kernels unless a test asks for `as_usual`.
+os.environ["STRONGSOLVE_COMPILE"] = "1"
 pytest.register_assert_rewrite("naive")
 
 settings.register_profile(
@@ -51,7 +53,14 @@ def run(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def plain(monkeypatch):
     """Games run uncompiled, through the same kernels. Compiling a game takes some seconds."""
-    monkeypatch.setenv("STRONGSOLVE_COMPILE", "0")
+    monkeypatch.setenv("STRONGSOLVE_COMPILE", "interpret")
+
+
+@pytest.fixture
+def as_usual(monkeypatch):
+    """The policy decides what is compiled, as it does for a user with nothing cached."""
+    monkeypatch.delenv("STRONGSOLVE_COMPILE")
+    monkeypatch.setattr("strongsolve.solver.compiler.policy.was_compiled", lambda game: False)
 
 
 @pytest.fixture(scope="session")
@@ -65,7 +74,7 @@ def solved(tmp_path_factory):
         path = folder / f"{hashlib.sha256(f'{spec} {compiled}'.encode()).hexdigest()[:16]}.h5"
         with path.with_suffix(".lock").open("w") as lock, pytest.MonkeyPatch.context() as patch:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            patch.setenv("STRONGSOLVE_COMPILE", str(int(compiled)))
+            patch.setenv("STRONGSOLVE_COMPILE", "1" if compiled else "interpret")
             strongsolve.solve(spec, path).close()
         return path
 

@@ -12,7 +12,9 @@ from strongsolve.loading.catalogue import load
 
 def rewrite_header(path, **changes):
     with h5py.File(path, "r+") as file:
-        file.attrs.update(replace(Header.read(file.attrs), **changes).attributes())
+        file.attrs.update(
+            replace(Header.read(file.attrs), **changes).attributes(file.attrs["format"])
+        )
 
 
 def tamper(path, spec, position, change):

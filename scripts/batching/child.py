@@ -8,8 +8,9 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+from strongsolve import system
 from strongsolve.kit.errors import StrongsolveError
 from strongsolve.loading.files import game_traceback
 
@@ -23,16 +24,38 @@ class Ending(NamedTuple):
     error: str | None = None
 
 
+class _Surroundings(NamedTuple):
+    """What a child would otherwise have from the moment that the first one started."""
+
+    environment: dict[str, str]
+    outlasts_the_terminal: bool
+
+    @classmethod
+    def here(cls) -> Self:
+        return cls(dict(os.environ), signal.getsignal(system.HANG_UP) == signal.SIG_IGN)
+
+    def adopt(self) -> None:
+        os.environ.clear()
+        os.environ.update(self.environment)
+        signal.signal(
+            system.HANG_UP, signal.SIG_IGN if self.outlasts_the_terminal else signal.SIG_DFL
+        )
+
+
 class Child:
     """Calls `work(say, *arguments)`. The process never outlives this one."""
 
     def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...], timeout: float | None):
-        context = multiprocessing.get_context("spawn")
+        # One process imports the solver, and each child starts as a copy of that.
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(["strongsolve.scripts.batching.runner"])
         self.connection, theirs = context.Pipe(duplex=False)
         self.ending: Ending | None = None
         self._timeout, self._began = timeout, time.monotonic()
         self._asked_to_stop: tuple[float, str] | None = None
-        self._process = context.Process(target=_main, args=(theirs, work, arguments))
+        self._process = context.Process(
+            target=_main, args=(theirs, _Surroundings.here(), work, arguments)
+        )
         self._process.start()
         theirs.close()
 
@@ -77,7 +100,13 @@ class Child:
         self.connection.close()
 
 
-def _main(connection: Connection, work: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+def _main(
+    connection: Connection,
+    surroundings: _Surroundings,
+    work: Callable[..., Any],
+    arguments: tuple[Any, ...],
+) -> None:
+    surroundings.adopt()
     # Ctrl-C is for the batch, which then ends this process. A game's prints are no result.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)

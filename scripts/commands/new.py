@@ -19,16 +19,16 @@ from strongsolve import Game, Value
 def game(size: int = 12) -> Game:
     """Take tokens from one of two heaps, or as many from both. Whoever takes the last wins."""
 
-    # A position is an integer or a tuple of integers, and so is a move.
+    # A position can be any value: a tuple as here, a string, a list, a set or a dataclass.
+    # So can a move.
     def moves(heaps):
         first, second = heaps
-        for count in range(1, first + 1):
-            yield count, 0
-        for count in range(1, second + 1):
-            yield 0, count
-        for count in range(1, min(first, second) + 1):
-            yield count, count
+        from_first = [(count, 0) for count in range(1, first + 1)]
+        from_second = [(0, count) for count in range(1, second + 1)]
+        from_both = [(count, count) for count in range(1, min(first, second) + 1)]
+        return from_first + from_second + from_both
 
+    # Return a new position, and leave the old one as it is.
     def do_move(heaps, move):
         return heaps[0] - move[0], heaps[1] - move[1]
 
@@ -36,21 +36,7 @@ def game(size: int = 12) -> Game:
     def primitive(heaps):
         return Value.LOSE if heaps == (0, 0) else Value.UNDECIDED
 
-    # A tuple needs a hash, from 0 to 2**63 - 1, and the way back. An integer is its own.
-    def hash_heaps(heaps):
-        return heaps[0] * (size + 1) + heaps[1]
-
-    def unhash_heaps(number):
-        return number // (size + 1), number % (size + 1)
-
-    return Game(
-        start=(size, size // 2),
-        moves=moves,
-        do_move=do_move,
-        primitive=primitive,
-        hash=hash_heaps,
-        unhash=unhash_heaps,
-    )
+    return Game(start=(size, size // 2), moves=moves, do_move=do_move, primitive=primitive)
 '''
 
 

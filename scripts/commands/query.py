@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
             print(to_json(query_object(answer, moves) | ({"line": line} if args.line else {})))
             return 0
         with blaming_the_game():
-            drawn = text.diagram(database.game, text.parse_position(database.game, answer.position))
+            drawn = text.diagram(database._lookup.game, database._lookup.position(answer.position))
         mover = mover_text(database, answer.position)
     if drawn != answer.position:
         print(drawn, end="\n\n")

@@ -96,9 +96,9 @@ def line_figure(database: Database, first: Answer) -> tuple[Figure, str]:
 
 
 def _drawing(database: Database, position: str) -> _Drawing:
-    game, board = database.game, board_rows(position)
+    game, board = database._lookup.game, board_rows(position)
     with blaming_the_game():
-        lines = text.diagram(game, text.parse_position(game, position)).splitlines()
+        lines = text.diagram(game, database._lookup.position(position)).splitlines()
     if board:
         # A game's own diagram may slant its rows, as Hex does. A square grid would then mislead.
         ends = {len(line.rstrip()) for line in lines if len(line.split()) >= len(board[0][0])}

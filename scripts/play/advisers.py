@@ -3,22 +3,26 @@
 import random
 import sys
 from contextlib import ExitStack, suppress
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from strongsolve.api import Answer, Database, open_database, solve
-from strongsolve.db.identity import default_path
+from strongsolve.db.identity import find_file
 from strongsolve.kit import text
 from strongsolve.kit.errors import ResourceError
 from strongsolve.kit.game import Game, Position
+from strongsolve.kit.view import may_compile, value_of
 from strongsolve.loading.catalogue import LoadedGame, is_spec, load
 from strongsolve.scripts.openings import opening
 from strongsolve.scripts.output import aligned, worth_text
 from strongsolve.scripts.progress import showing_progress
 from strongsolve.scripts.searching import result_text
 
+if TYPE_CHECKING:
+    from strongsolve.searching import SearchResult
+
 # A game is small if it has no more slots than this, or its discovered positions fit these bytes.
 _MOST_SLOTS = 1 << 27
-_MOST_DISCOVERED_BYTES = 96 << 20
+_MOST_DISCOVERED_BYTES, _MOST_LISTED_BYTES = 96 << 20, 24 << 20
 
 
 class Adviser(Protocol):
@@ -40,11 +44,11 @@ class Perfect:
     """Advice from a database."""
 
     def __init__(self, database: Database) -> None:
-        self._database, self.game = database, database.game
+        self._database, self.game = database, database._lookup.game
 
     def start(self, given: str | None, chance: random.Random) -> Position:
         given = opening(self._database, chance) if given is None else given
-        return text.parse_position(self.game, self._database._confirmed(given).position)
+        return self._database._lookup.position(self._database._confirmed(given).position)
 
     def answer(self, position: Position) -> Answer:
         return self._database._confirmed(text.position_text(self.game, position))
@@ -68,21 +72,22 @@ class Searching:
     def __init__(self, loaded: LoadedGame, seconds: float) -> None:
         from strongsolve.searching import Searcher
 
-        self.game, self._searcher, self._seconds = loaded.game, Searcher(loaded), seconds
+        self._searcher, self._seconds = Searcher(loaded), seconds
+        self.game = self._searcher.game
 
     def start(self, given: str | None, chance: random.Random) -> Position:
         with showing_progress() as progress:
             return self._searcher.prepare(given, progress)
 
-    def answer(self, position: Position) -> Answer:
-        return self._searcher.search(position, self._seconds)
+    def answer(self, position: Position) -> "SearchResult":
+        return self._searcher.search(value_of(self.game, position), self._seconds)
 
     def values(self, position: Position) -> str:
-        result = self._searcher.search(position, self._seconds)
+        result = self.answer(position)
         return f"Value: {result_text(result, self.game)}\n  * {result.move}"
 
     def choices(self, position: Position) -> tuple[list[str], list[str]]:
-        best, game = self._searcher.search(position, self._seconds).move, self.game
+        best, game = self.answer(position).move, self.game
         names = [text.move_text(game, position, move) for move in text.legal_moves(game, position)]
         return [name for name in names if name == best], [name for name in names if name != best]
 
@@ -91,7 +96,7 @@ def find_adviser(
     stack: ExitStack, name: str, games: list[str], start: str | None, seconds: float
 ) -> Adviser:
     """For a file, its database. For a spec, its default file, a quick solve or a search."""
-    if not is_spec(name) or default_path(loaded := load(name)).exists():
+    if not is_spec(name) or find_file(loaded := load(name)):
         return Perfect(stack.enter_context(open_database(name, games)))
     if database := _solve_if_small(loaded, start):
         return Perfect(stack.enter_context(database))
@@ -106,6 +111,8 @@ def _solve_if_small(loaded: LoadedGame, start: str | None) -> Database | None:
     memory = None
     if request.job.discovered:
         memory = min(request.budget.limit, request.budget.overhead + _MOST_DISCOVERED_BYTES)
+        if not may_compile(request.job.game):
+            memory = min(memory, request.budget.without_compiler().overhead + _MOST_LISTED_BYTES)
     elif (loaded.game.size or 0) > _MOST_SLOTS:
         return None
     print(f"solving {loaded.spec} first; `strongsolve solve` would keep it", file=sys.stderr)

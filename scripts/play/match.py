@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from strongsolve.db.answers import exact_margin
 from strongsolve.kit import text
-from strongsolve.kit.behaviour import keeps_turn
+from strongsolve.kit.behaviour import ending, keeps_turn
 from strongsolve.kit.errors import PositionError
 from strongsolve.kit.game import Move, Position, Value
 from strongsolve.scripts.play.advisers import Adviser
@@ -118,7 +118,7 @@ class Match:
     def _verdict(self, turn: _Turn) -> str | None:
         """How the game has ended, if it has."""
         game, plies = self._game, len(self._turns) - 1
-        over = game.primitive(turn.position) != Value.UNDECIDED
+        over = ending(game, turn.position) is not None
         if game.players == 1 and (over or self._unattended):
             answer = self._adviser.answer(turn.position)
             if answer.value != Value.WIN and (over or getattr(answer, "exact", True)):

@@ -91,9 +91,9 @@ async def _view(database: Database, asked: dict[str, str]) -> dict[str, Any]:
     """`query`'s object, and what the page needs to follow a game."""
     if "position" not in asked:
         asked["position"] = opening(database, random.Random())
-    result, game = await _query(database, asked), database.game
+    result, game = await _query(database, asked), database._lookup.game
     with blaming_the_game():
-        position = text.parse_position(game, result["position"])
+        position = database._lookup.position(result["position"])
         moves = {text.move_text(game, position, m): m for m in text.legal_moves(game, position)}
         for item in result["moves"]:
             move = moves[item["move"]]

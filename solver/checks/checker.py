@@ -4,25 +4,35 @@ import random
 import time
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, starmap
 from numbers import Integral
 
 from strongsolve.kit import text
-from strongsolve.kit.behaviour import clash
-from strongsolve.kit.errors import GameError, PositionError
-from strongsolve.kit.game import HASH_LIMIT, Game, Move, Position, Value, is_position
+from strongsolve.kit.behaviour import clash, ending, is_ending, is_going_on, keeps_turn
+from strongsolve.kit.errors import ContractError, GameError, PositionError
+from strongsolve.kit.game import HASH_LIMIT, Game, Move, Position, identity, is_position
+from strongsolve.kit.text import legal_moves
+from strongsolve.kit.view import View, as_written, value_of
+from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.loading.files import game_traceback
+from strongsolve.positions.survey import survey
+from strongsolve.positions.views import PLACE
 from strongsolve.solver.run.pool import MOST_MOVES
 from strongsolve.solver.table.tiers import Tiers
 
 CYCLE = "play can come back to this position, and a scoring game may not loop"
 
+_CHANCE = (
+    "the rules give different results for this one position. Games of chance are not supported: "
+    "a position and a move must decide all that follows"
+)
 _LONGEST_GAME = 300
 _CHILDREN_CHECKED = 40
 _MOVES_SHOWN = 60
 _TRIES_FOR_A_LEGAL_SLOT = 1000
-_ENDINGS = (Value.UNDECIDED, Value.WIN, Value.LOSE, Value.TIE)
+_ROLLS = 20
 
 
 @dataclass(frozen=True)
@@ -43,11 +53,22 @@ class Fault:
         return f"{self.kind}: {self.message}\n  position: {self.position}\n  moves: {shown}{more}"
 
 
+class BrokenGame(GameError):
+    kind = ""
+
+
+def broken(loaded: LoadedGame, fault: Fault) -> BrokenGame:
+    error = BrokenGame(f"{loaded.spec} breaks the contract:\n{fault}")
+    error.kind = fault.kind
+    return error
+
+
 class Checker:
     """`visited` collects the sound positions that it has seen, with the moves that reach them."""
 
     def __init__(self, game: Game, start: Position | None) -> None:
         self.game, self._start, self._tiers = game, start, Tiers.of(game)
+        self._rolls = _ROLLS * survey(game).may_roll_dice
         self.visited: dict[Position, list[str] | None] = {}
 
     def random_play(self, seconds: float, games: int, seed: int = 0) -> list[Fault]:
@@ -76,11 +97,19 @@ class Checker:
         """The faults of a position, and of the moves from it."""
         problems: dict[str, str] = {}
         try:
-            for kind, message in self._problems(position):
+            for kind, message in self._problems(position, with_text=True):
                 problems.setdefault(kind, message)
+        except ContractError as error:
+            problems[error.kind] = error.message
         except Exception as error:
             problems["exception"] = f"the game's code failed\n{game_traceback(error)}"
         return [Fault(*problem, self.shown(position), moves) for problem in problems.items()]
+
+    def is_sound(self, position: Position) -> bool:
+        """Whether a position has no fault, but perhaps in its text, and no child has a clash."""
+        with suppress(Exception):
+            return not any(chain(self._problems(position, False), self._clashes(position)))
+        return False
 
     def shown(self, position: Position) -> str:
         """A position's text, even if the game cannot write it."""
@@ -124,17 +153,20 @@ class Checker:
             )
         return None
 
-    def _problems(self, position: Position) -> Iterator[tuple[str, str]]:
+    def _problems(self, position: Position, with_text: bool) -> Iterator[tuple[str, str]]:
         game = self.game
+        if len({self._outcome(position) for _ in range(self._rolls)}) > 1:
+            yield "chance", _CHANCE
+            return
         value = game.primitive(position)
-        if isinstance(value, bool) or not isinstance(value, Integral) or value not in _ENDINGS:
+        if not is_going_on(value) and not is_ending(value):
             yield "primitive", f"it returned {value!r}, not Value.WIN, LOSE, TIE or UNDECIDED"
             return
         if problem := self._hash_problem(position, "this position"):
             yield problem
             return
         moves = [] if value else list(islice(game.moves(position), MOST_MOVES + 1))
-        if not value and not moves:
+        if not value and not moves and game.players == 2:
             yield "dead end", "this position has no move, but `primitive` says UNDECIDED"
         if len(moves) > MOST_MOVES:
             yield "moves", f"this position has more than the limit of {MOST_MOVES:,} moves"
@@ -145,7 +177,33 @@ class Checker:
         yield from self._twin_problems(position)
         yield from self._symmetry_problems(position)
         yield from self._parent_problems(position, moves)
-        yield from self._text_problems(position, moves)
+        if with_text:
+            yield from self._clashes(position) if isinstance(game, View) else ()
+            yield from self._text_problems(position, moves)
+
+    def _outcome(self, position: Position) -> object:
+        """All that the rules say of a position, in whatever order they give its moves."""
+        game, steps = self.game, set()
+        for move in text.legal_moves(game, position, MOST_MOVES):
+            points = game.points and game.points(position, move)
+            steps.add(
+                repr((game.do_move(position, move), keeps_turn(game, position, move), points))
+            )
+        return repr(ending(game, position)), frozenset(steps)
+
+    def _clashes(self, position: Position) -> Iterator[tuple[str, str]]:
+        """Of children with their hashes' own positions, which is all that a view shows."""
+        game = as_written(self.game)
+        if game.hash is identity:
+            return
+        position = value_of(self.game, position)
+        children = (game.do_move(position, move) for move in text.legal_moves(game, position))
+        is_start = game.start is not None and game.hash(game.start) == game.hash(position)
+        for child in chain([game.start] * is_start, children):
+            twin = game.unhash(game.hash(child))
+            if difference := clash(game, child, twin):
+                both = " and ".join(text.position_text(game, one) for one in (child, twin))
+                yield "clash", f"{both} share a hash, but {difference}"
 
     def _hash_problem(self, position: Position, which: object) -> tuple[str, str] | None:
         game = self.game
@@ -159,8 +217,6 @@ class Checker:
     def _move_problems(self, position: Position, moves: list[Move]) -> Iterator[tuple[str, str]]:
         game, tier = self.game, self._tier(position)
         for move in moves:
-            if not is_position(move):
-                yield "moves", f"{move!r} is not an integer or a tuple of integers"
             child = game.do_move(position, move)
             if not is_position(child) or _length(child) != _length(position):
                 yield "do_move", f"the move {move!r} gives {child!r}, unlike {position!r} in shape"
@@ -203,17 +259,43 @@ class Checker:
         game = self.game
         if not game.symmetries:
             return
+        for image in game.symmetries(position):
+            if problem := self._hash_problem(image, _Named(self, "its image", image)):
+                yield problem
+                return
+            if self._tier(image) != self._tier(position):
+                yield "symmetries", f"its image {self.shown(image)} is in another tier"
+                return
+        if missing := self._missing_image(position):
+            yield "symmetries", missing
+            return
+        for image in game.symmetries(position):
+            if difference := clash(game, position, image, canonical=True):
+                # Children that lack an image have unlike canonical forms, however true this one is.
+                pairs = (
+                    (one, move) for one in (position, image) for move in legal_moves(game, one)
+                )
+                missing = next(
+                    filter(None, map(self._missing_image, starmap(game.do_move, pairs))), ""
+                )
+                plays = f"its image {self.shown(image)} plays differently: {difference}"
+                yield "symmetries", missing or plays
+                return
+
+    def _missing_image(self, position: Position) -> str:
+        game = self.game
+        assert game.symmetries
         orbit = _orbit(game, position)
         for image in game.symmetries(position):
-            which = f"its image {self.shown(image)}"
-            if problem := self._hash_problem(image, which):
-                yield problem
-            elif self._tier(image) != self._tier(position):
-                yield "symmetries", f"{which} is in another tier"
-            elif _orbit(game, image) != orbit:
-                yield "symmetries", f"{which} has other images: yield all images, not just a few"
-            elif difference := clash(game, position, image, canonical=True):
-                yield "symmetries", f"{which} plays differently: {difference}"
+            theirs = _orbit(game, image)
+            for lacking, other, known in ((position, image, orbit), (image, position, theirs)):
+                for further in (other, *game.symmetries(other)) if theirs != orbit else ():
+                    if game.hash(further) not in known:
+                        return (
+                            f"the images of {self.shown(lacking)} leave out {self.shown(further)}: "
+                            "yield all images, not just a few"
+                        )
+        return ""
 
     def _parent_problems(self, position: Position, moves: list[Move]) -> Iterator[tuple[str, str]]:
         game, tier = self.game, self._tier(position)
@@ -243,17 +325,20 @@ class Checker:
     def _text_problems(self, position: Position, moves: list[Move]) -> Iterator[tuple[str, str]]:
         game = self.game
         written = text.position_text(game, position)
+        is_read = as_written(game).parse or not isinstance(game, View)
         try:
-            back = text.parse_position(game, written)
+            back = text.parse_position(game, written) if is_read else position
         except PositionError as error:
             yield "text round trip", f"its own text is refused: {error}"
             return
         if game.hash(back) != game.hash(position) or text.position_text(game, back) != written:
-            yield "text round trip", f"{written!r} is read back as {back!r}, not {position!r}"
+            ours, theirs = value_of(game, position), value_of(game, back)
+            yield "text round trip", f"{written!r} is read back as {theirs!r}, not {ours!r}"
         names: dict[str, Move] = {}
         for move in moves[: 25 * _CHILDREN_CHECKED]:
             name = text.move_text(game, position, move)
-            if names.setdefault(name, move) != move:
+            effect = move[:PLACE] + move[PLACE + 1 :] if isinstance(game, View) else move
+            if names.setdefault(name, effect) != effect:
                 yield "text round trip", f"two moves are both written {name!r}"
 
     def _tier(self, position: Position) -> int:
@@ -262,8 +347,18 @@ class Checker:
         return bisect_right(self._tiers.bounds, int(self.game.hash(position))) - 1
 
 
+class _Named:
+    """Names a position in a message, and costs nothing unless there is one."""
+
+    def __init__(self, checker: Checker, role: str, position: Position) -> None:
+        self._checker, self._role, self._position = checker, role, position
+
+    def __str__(self) -> str:
+        return f"{self._role} {self._checker.shown(self._position)}"
+
+
 class _Child:
-    """Names a child in a message, and costs nothing unless there is one."""
+    """The same for a child."""
 
     def __init__(self, checker: Checker, position: Position, move: Move, child: Position) -> None:
         self._checker, self._position, self._move, self._child = checker, position, move, child

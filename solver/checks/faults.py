@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeAlias
 
 import numpy as np
 
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import canonical_hash
 from strongsolve.kit.errors import GameError
-from strongsolve.kit.game import Position
-from strongsolve.solver.checks.checker import CYCLE, Checker, Fault
-from strongsolve.solver.checks.preflight import DISAGREEMENT, first_disagreement, inexact_text
+from strongsolve.kit.game import Game, Position
+from strongsolve.solver.checks.checker import CYCLE, Checker, Fault, broken
+from strongsolve.solver.checks.preflight import (
+    DISAGREEMENT,
+    Miscompiled,
+    first_disagreement,
+    inexact_text,
+)
 from strongsolve.solver.compiler import stops
 from strongsolve.solver.compiler.errors import CompileError, explain
 from strongsolve.solver.passes import walk_kernels
@@ -20,12 +26,15 @@ from strongsolve.solver.run.session import Session
 from strongsolve.solver.table.bare import bare_table
 from strongsolve.solver.table.pages import Pages
 
+UNEXPLAINED = (
+    "the game's functions must give the same each time, since chance is not supported; they must "
+    "leave the position that they are given as it is; and points must stay below 2**60"
+)
+
+Suspect: TypeAlias = tuple[Position, list[str] | None]  # with the moves that reach it
+
 _MOST_TRACED = 1 << 25
 _LONGEST_REPLAY = 1_000_000
-
-
-class Miscompiled(Exception):
-    """A solve met a position that plain Python handles and compiled code does not."""
 
 
 class Unproved(Exception):
@@ -54,14 +63,9 @@ def _diagnose(session: Session, failure: GameFailure) -> GameError | Miscompiled
         return GameError(f"{job.loaded.spec} cannot unhash {failure.number}, which is below `size`")
     if isinstance(failure.__cause__, stops.Cycle):
         return _broken(session, Fault("cycle", CYCLE, checker.shown(position), moves))
-    with suppress(Exception):
-        for parent, _ in suspects[:]:
-            for move in text.legal_moves(game, parent):
-                route = None if moves is None else [*moves, text.move_text(game, parent, move)]
-                suspects.append((game.do_move(parent, move), route))
-    for suspect in suspects:
-        if faults := checker.faults_at(*suspect):
-            return _broken(session, faults[0])
+    suspects = with_children(game, suspects)
+    if fault := first_fault(checker, suspects):
+        return _broken(session, fault)
     shown = checker.shown(position)
     if (back := game.hash(suspects[1][0])) != failure.number:
         cause = f"unhash({failure.number}) gives this position, whose hash is {back}"
@@ -76,11 +80,24 @@ def _diagnose(session: Session, failure: GameFailure) -> GameError | Miscompiled
         )
     if session.program.compiled:
         return Miscompiled(str(Fault("compiled", DISAGREEMENT, shown, moves)))
-    cause = "points must stay below 2**60, and the game's functions must give the same each time"
-    return _broken(session, Fault("fault", cause, shown, moves))
+    return _broken(session, Fault("fault", UNEXPLAINED, shown, moves))
 
 
-def _is_miscompiled(session: Session, suspects: list[tuple[Position, list[str] | None]]) -> bool:
+def with_children(game: Game, suspects: list[Suspect]) -> list[Suspect]:
+    found, moves = list(suspects), suspects[0][1]
+    with suppress(Exception):
+        for parent, _ in suspects:
+            for move in text.legal_moves(game, parent):
+                route = None if moves is None else [*moves, text.move_text(game, parent, move)]
+                found.append((game.do_move(parent, move), route))
+    return found
+
+
+def first_fault(checker: Checker, suspects: list[Suspect]) -> Fault | None:
+    return next((fault for suspect in suspects for fault in checker.faults_at(*suspect)), None)
+
+
+def _is_miscompiled(session: Session, suspects: list[Suspect]) -> bool:
     if not session.program.compiled:
         return False
     job = session.job
@@ -93,10 +110,10 @@ def _is_miscompiled(session: Session, suspects: list[tuple[Position, list[str] |
 
 
 def _broken(session: Session, fault: Fault) -> GameError:
-    return GameError(f"{session.job.loaded.spec} breaks the contract:\n{fault}")
+    return broken(session.job.loaded, fault)
 
 
-def _route(session: Session, number: int) -> tuple[Position, list[str] | None]:
+def _route(session: Session, number: int) -> Suspect:
     """A position with a hash, or an image of it, and the fewest moves that reach it."""
     game, position = session.job.game, session.job.start
     with suppress(Exception):

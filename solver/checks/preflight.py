@@ -2,28 +2,44 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from strongsolve.kit.errors import GameError
-from strongsolve.kit.game import Game
+from strongsolve.kit.game import Game, is_hashless
 from strongsolve.kit.text import position_text
+from strongsolve.kit.view import may_compile
 from strongsolve.loading.files import blaming_the_game
+from strongsolve.positions import packing
+from strongsolve.positions.numbering import for_kernels, on_any_values
 from strongsolve.solver.checks import kernels
-from strongsolve.solver.checks.checker import Checker, Fault
+from strongsolve.solver.checks.checker import BrokenGame, Checker, Fault, broken
+from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.errors import CompileError, explain
-from strongsolve.solver.compiler.program import Program, may_compile_games
+from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.compiler.stops import Inexact
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pool import GameFailure, Pool
 from strongsolve.solver.table.bare import bare_table
 
 DISAGREEMENT = "compiled and plain Python give different results here"
+UNNUMBERED = (
+    "Only positions that are integers, or tuples and NamedTuples of them in one shape, are "
+    "compiled. Without a hash, all their values together must fit in 63 bits."
+)
+OUTGROWN = (
+    "The positions change their shape, or their integers outgrow the 63 bits that compiled code "
+    "has for them. A `hash=` of your own may fit them in."
+)
 
+_BRIEF_SECONDS, _BRIEF_GAMES = 0.03, 10
 # A built-in game is checked at length by the tests.
 _QUICK_SECONDS = {True: 0.02, False: 0.3}
 _QUICK_GAMES, _LONG_GAMES = 100, 20_000
+
+
+class Miscompiled(Exception):
+    """Plain Python can do what compiled code cannot. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -35,34 +51,71 @@ class CheckReport:
 
 def check(game: Game, seconds: float, seed: int) -> CheckReport:
     """The long form of the check that precedes a solve."""
-    checker = Checker(game, game.start)
-    faults = checker.random_play(seconds, _LONG_GAMES, seed)
-    if not faults:
-        try:
-            with Pool(1) as pool:
-                faults = [*filter(None, [compare(checker, game.size is None, pool)[1]])]
-        except (CompileError, GameFailure) as error:
-            return CheckReport(len(checker.visited), [], _cause(game, error))
-    return CheckReport(len(checker.visited), faults)
+    with blaming_the_game():
+        view = on_any_values(game)
+        checker = Checker(view, view.start)
+        faults = checker.random_play(seconds, _LONG_GAMES, seed)
+        count, numbered = (
+            len(checker.visited),
+            None if faults else for_kernels(game, packing.digits_for(game)),
+        )
+    if faults or not numbered or not may_compile(numbered):
+        return CheckReport(count, faults, None if faults else UNNUMBERED)
+    if is_hashless(game):
+        checker = Checker(numbered, numbered.start)
+        if checker.random_play(seconds / 5, _LONG_GAMES // 5, seed):
+            return CheckReport(count, [], OUTGROWN)
+    try:
+        with Pool(1) as pool:
+            return CheckReport(
+                count, [*filter(None, [compare(checker, game.size is None, pool)[1]])]
+            )
+    except (CompileError, GameFailure) as error:
+        return CheckReport(count, [], _cause(numbered, error))
+
+
+def check_briefly(job: Job) -> None:
+    """For work that is to start in plain Python, where a fault shows at once."""
+    with blaming_the_game():
+        job = replace(job, view=on_any_values(job.loaded.game))
+        faults = Checker(job.game, job.start).random_play(_BRIEF_SECONDS, _BRIEF_GAMES)
+    if faults:
+        raise broken(job.loaded, faults[0])
 
 
 def prepare(job: Job, pool: Pool) -> Program:
-    """The program to solve a job with: compiled if that is safe, else plain with a warning."""
+    """The program for a job: compiled if that is safe, else plain with a warning."""
+    try:
+        return checked_program(job, pool, policy.may_compile_games() and may_compile(job.game))
+    except Miscompiled as error:
+        return uncompiled(job, str(error))
+
+
+def checked_program(job: Job, pool: Pool, compiles: bool) -> Program:
+    """Raises `Miscompiled` for a game that cannot be compiled, or that then plays otherwise."""
     checker = Checker(job.game, job.start)
     if faults := checker.random_play(_QUICK_SECONDS[job.loaded.built_in], _QUICK_GAMES):
-        raise GameError(f"{job.loaded.spec} breaks the contract:\n{faults[0]}")
-    if not may_compile_games():
+        raise broken(job.loaded, faults[0])
+    if not compiles:
         return Program(job.game, job.discovered, compiled=False)
     try:
         program, fault = compare(checker, job.discovered, pool)
     except (CompileError, GameFailure) as error:
-        return instead_of_compiled(job, error)
-    return uncompiled(job, str(fault)) if fault else program
+        raise Miscompiled(_cause(job.game, error)) from None
+    if fault:
+        raise Miscompiled(str(fault))
+    policy.note_compiled(job.name)
+    return program
+
+
+def is_outgrown(error: BrokenGame) -> bool:
+    """Whether a fault of a game with no hash lies only in the hash that it was given."""
+    return error.kind in ("hash", "do_move") or packing.FILE_NAME in str(error)
 
 
 def uncompiled(job: Job, cause: str) -> Program:
     """The plain program, and a warning that says why it is needed."""
-    warnings.warn(f"{cause}\nThe game runs uncompiled, some 100 times slower.", stacklevel=2)
+    warnings.warn(f"{cause}\nThe game runs uncompiled, which is far slower.", stacklevel=2)
     program = Program(job.game, job.discovered, compiled=False)
     program.why_uncompiled = cause
     return program
@@ -70,8 +123,6 @@ def uncompiled(job: Job, cause: str) -> Program:
 
 def instead_of_compiled(job: Job, error: CompileError | GameFailure) -> Program:
     """`uncompiled`, if compiling was the trouble. Any other failure is raised again."""
-    if isinstance(error, GameFailure) and not isinstance(error.__cause__, Inexact):
-        raise error
     return uncompiled(job, _cause(job.game, error))
 
 
@@ -82,6 +133,8 @@ def inexact_text(error: BaseException | None, position: str) -> str:
 def _cause(game: Game, error: CompileError | GameFailure) -> str:
     if isinstance(error, CompileError):
         return explain(error)
+    if not isinstance(error.__cause__, Inexact):
+        raise error
     with blaming_the_game():
         return inexact_text(error.__cause__, position_text(game, game.unhash(error.number)))
 

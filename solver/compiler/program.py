@@ -9,34 +9,25 @@ import copy
 import os
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 from strongsolve.kit import bits
-from strongsolve.kit.game import Game
-from strongsolve.solver.compiler import machine, rules
+from strongsolve.kit.game import Game, Position, Value
+from strongsolve.kit.view import may_compile
+from strongsolve.solver.compiler import machine, policy, rules
 from strongsolve.solver.compiler.clone import Cloner
 from strongsolve.solver.compiler.rules import Form
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
-
-# Plain Python gets through this many positions sooner than a kernel is compiled.
-WORTH_COMPILING = 3000
-
-
-def is_worth_compiling(positions: int) -> bool:
-    return positions >= WORTH_COMPILING
-
-
-def may_compile_games() -> bool:
-    return os.environ.get("STRONGSOLVE_COMPILE") != "0"
 
 
 class Program:
     """`program(kernel)` is that kernel for this game, with the same arguments."""
 
     def __init__(self, game: Game | None, discovered: bool = False, compiled: bool = True) -> None:
+        compiled = compiled and (game is None or may_compile(game))
         self.compiled = compiled and os.environ.get("NUMBA_DISABLE_JIT", "0") == "0"
         self.why_uncompiled = ""  # set by whoever gave up compiling
         self._game, self._values = game, rules.bind(game) if game else {}
@@ -73,12 +64,22 @@ class Program:
     def _plain_binder(self) -> Callable[[Any], Any]:
         bound = ModuleType("rules")
         vars(bound).update(self._values | self.flags)
+        if self._game:
+            vars(bound)["primitive"] = partial(_undecided_for_none, self._game.primitive)
         plain = (*vars(machine).values(), *vars(bits).values())
         kept = {function: function for function in plain if isinstance(function, FunctionType)}
         return Cloner({**kept, rules: bound}).convert
 
 
+def _undecided_for_none(primitive: Callable[[Position], Value | None], position: Position) -> Value:
+    return primitive(position) or Value.UNDECIDED
+
+
+def general(steps: int | None = None) -> Program:
+    """The program for kernels that use no game. One is about to be given so many steps."""
+    return _general(steps is None or policy.general_is_worth_compiling(steps))
+
+
 @cache
-def general() -> Program:
-    """The program for kernels that use no game."""
-    return Program(None)
+def _general(compiled: bool) -> Program:
+    return Program(None, compiled=compiled)

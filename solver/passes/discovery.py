@@ -139,7 +139,7 @@ class Discovery:
         self._require_room(positions, buckets)
         if buckets > len(self._reached):
             self._reached = Pages(buckets, np.int64).array
-            remember = general()(walk_kernels.remember)
+            remember = general(4 * self._count)(walk_kernels.remember)
             batches = (
                 self._hashes[first:last] for first, last in self._pool.blocks(0, self._count)
             )

@@ -34,7 +34,7 @@ def walk_due(
     session: Session, table: Table, marks: Marks, followed: int, block: tuple[int, int]
 ) -> Iterator[Array]:
     """Visit a block's due slots, and up to `followed` more below each lot. Gives the queues."""
-    (first, last), list_due = block, general()(walk_kernels.list_due)
+    (first, last), list_due = block, _lister(block)
     queue = np.empty((QUEUE_ROWS, SEEDS + followed), np.int64)
     skipped = marks.visited if len(marks.visited) else marks.members
     while first < last:
@@ -47,8 +47,12 @@ def walk_due(
 
 
 def at_most_due(most: int, marks: Marks, block: tuple[int, int]) -> bool:
-    list_due, room = general()(walk_kernels.list_due), np.empty(most, np.int64)
+    list_due, room = _lister(block), np.empty(most, np.int64)
     return list_due(marks.due, marks.visited, *block, room)[1] == block[1]
+
+
+def _lister(block: tuple[int, int]) -> Callable[..., tuple[int, int]]:
+    return general((block[1] - block[0]) // 16)(walk_kernels.list_due)
 
 
 def bytes_to_reach(tiers: Tiers, in_steps: bool) -> int:

@@ -1,9 +1,14 @@
 """What is to be solved, and how its positions are found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from strongsolve.kit.game import Game, Position
+from strongsolve.kit.text import position_text, readable_text
+from strongsolve.kit.view import View
 from strongsolve.loading.catalogue import LoadedGame
+from strongsolve.positions.numbering import for_kernels, on_integers
+from strongsolve.positions.packing import Digit, digits_for
 
 # From a start of the user's choosing, a game with more slots than this is discovered instead.
 MOST_SLOTS_FROM_A_START = 1 << 31
@@ -11,18 +16,49 @@ MOST_SLOTS_FROM_A_START = 1 << 31
 
 @dataclass(frozen=True)
 class Job:
-    """A game, and the position from which to solve it."""
+    """A game, and the position from which to solve it, as its author has them.
+
+    `game` and `start` are the same on integers: in the `view` that is given, or else the usual one.
+    """
 
     loaded: LoadedGame
     custom_start: Position | None = None
+    view: Game | None = None
+
+    @cached_property
+    def game(self) -> Game:
+        return self.view or on_integers(self.loaded.game)
 
     @property
-    def game(self) -> Game:
-        return self.loaded.game
+    def written_start(self) -> Position:
+        return self.loaded.game.start if self.custom_start is None else self.custom_start
 
     @property
     def start(self) -> Position | None:
+        if isinstance(self.game, View) and self.custom_start is not None:
+            return self.game.number_of(self.custom_start)
         return self.game.start if self.custom_start is None else self.custom_start
+
+    @cached_property
+    def digits(self) -> list[Digit] | None:
+        """How the positions are packed into hashes, if the game leaves that to the solver."""
+        return digits_for(self.loaded.game, self.custom_start)
+
+    def for_kernels(self) -> "Job | None":
+        """The same job on hashes, if its positions have them."""
+        view = for_kernels(self.loaded.game, self.digits)
+        return replace(self, view=view) if view else None
+
+    @property
+    def start_text(self) -> str:
+        """As a database has it. A start of the user's choosing must be read back from this."""
+        write = position_text if self.custom_start is None else readable_text
+        return "" if self.start is None else str(write(self.game, self.start))
+
+    @property
+    def name(self) -> str:
+        """Differs between jobs, as far as is quick to tell."""
+        return f"{self.loaded.spec} {self.loaded.fingerprint} {self.custom_start is None}"
 
     @property
     def discovered(self) -> bool:

@@ -40,6 +40,9 @@ class Piece:
         """Whether an array is all zeros."""
         return not self._arrays[name][2]
 
+    def length(self, name: str) -> int:
+        return self._arrays[name][1]
+
     def dtype(self, name: str) -> Any:
         return np.dtype(self._arrays[name][0])
 
@@ -56,7 +59,7 @@ class Piece:
     def array(self, name: str, into: Array | None = None) -> Array:
         """An array, in new memory or in `into`, which holds zeros."""
         if into is None:
-            into = np.zeros(self._arrays[name][1], self.dtype(name))
+            into = np.zeros(self.length(name), self.dtype(name))
         return layout.decompress(self.chunks(name), into) if len(into) else into
 
     def merge(self, name: str, words: Array) -> None:

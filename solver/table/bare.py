@@ -39,7 +39,7 @@ def bare_table(game: Game, pool: Threads, hashes: Array | None = None) -> Table:
     directory = np.zeros(0, np.uint32)
     if hashes is not None:
         directory = Pages(index_buckets(len(hashes)), np.uint32).array
-        enter = general()(index_slots)
+        enter = general(4 * len(hashes))(index_slots)
         pool.run(lambda block: enter(directory, hashes, *block), pool.blocks(0, len(hashes)))
     return Table(
         first=0,

@@ -14,6 +14,7 @@ _PROCESS_BYTES = 250 << 20
 _COMPILER_BYTES = 100 << 20
 _THREAD_BYTES_PER_SEGMENT_SLOT = 6
 _THREAD_BYTES = 4 << 20
+_PLAIN_BYTES = 24 << 20  # a worker's own pages, or the arrays for one step
 _WATCHED_STEP = 8 << 20  # what a thread may add between two looks
 
 
@@ -45,6 +46,10 @@ class Budget:
     def room(self) -> int:
         """What is left for tables."""
         return self.limit - self.overhead
+
+    def without_compiler(self) -> "Budget":
+        """For a job that runs the rules in a process for each thread, and compiles nothing."""
+        return replace(self, overhead=system.resident() + (self.threads + 1) * _PLAIN_BYTES)
 
     def less(self, size: int) -> "Budget":
         return replace(self, overhead=self.overhead + size)

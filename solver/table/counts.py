@@ -61,7 +61,7 @@ def _histogram(items: Array) -> Iterator[tuple[Array, Array]]:
     """The values but 0, and how often each occurs, some at a time."""
     if items.itemsize <= 2:
         counts = np.zeros((4, 1 << 8 * items.itemsize), np.int32)
-        general()(packing.tally)(items.view(np.uint8), items.itemsize, counts)
+        general(len(items) // 2)(packing.tally)(items.view(np.uint8), items.itemsize, counts)
         total = counts.sum(axis=0)
         held = np.flatnonzero(total[1:]) + 1
         yield held, total[held]

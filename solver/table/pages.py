@@ -27,12 +27,12 @@ class Pages:
     def __init__(self, length: int, dtype: Any, huge: bool = True) -> None:
         size = max(length, 1) * np.dtype(dtype).itemsize
         try:
-            self._map = system.zero_pages(size, huge and size >= _WORTH_HUGE_PAGES)
+            self.map = system.zero_pages(size, huge and size >= _WORTH_HUGE_PAGES)
         except (OSError, OverflowError):
             raise ResourceError(
                 f"the system refused {size_text(size)} of address space; see `ulimit -v`"
             ) from None
-        self.array: NDArray[Any] = np.frombuffer(self._map, dtype, length)
+        self.array: NDArray[Any] = np.frombuffer(self.map, dtype, length)
 
     def release(self, first: int, last: int) -> None:
         """Set some items to 0, and give back the whole pages among them."""
@@ -40,7 +40,7 @@ class Pages:
         start, end = -(-first * item // page) * page, last * item // page * page
         edges = [self.array[first:last]]
         if start < end:
-            system.give_back(self._map, start, end - start)
+            system.give_back(self.map, start, end - start)
             edges = [self.array[first : start // item], self.array[end // item : last]]
         for edge in edges:
             if edge.any():

@@ -136,7 +136,8 @@ class Store:
 
     def general(self, kernel: Callable[..., Result]) -> Callable[..., Result]:
         """A kernel that uses this table but no game."""
-        return general().having(compact=self.compact)(kernel)
+        steps = min(self.tiers.slots, layout.SEGMENT_SLOTS) // 4
+        return general(steps).having(compact=self.compact)(kernel)
 
     def view(self, tier: int) -> Table:
         """The table for kernels that use only one tier."""

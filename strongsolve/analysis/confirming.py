@@ -30,7 +30,7 @@ def confirmed(game: Game, keys: Array, program: Program, cache: RecordCache, poo
         some = unique[done:][: _MOST_HASHES // 8]
         queue = np.zeros((QUEUE_ROWS, _MOST_HASHES), np.int64)
         queue[HASH, : len(some)], reached = some, np.zeros(index_buckets(_MOST_HASHES), np.int64)
-        general()(walk_kernels.remember)(reached, some)
+        general(4 * len(some))(walk_kernels.remember)(reached, some)
         arguments = bare_table(game, pool), Marks(reached), queue, 0, len(some), 1
         count, end = pool.call(program(walk_kernels.walk), *arguments)
         return queue[HASH, :end], count

@@ -15,9 +15,9 @@ from strongsolve.kit.behaviour import canonical_hash
 from strongsolve.kit.errors import MalformedPositionError, PositionError, StrongsolveError, quoted
 from strongsolve.kit.game import HASH_LIMIT, Position
 from strongsolve.kit.text import position_text
+from strongsolve.kit.view import View
 from strongsolve.loading.fingerprint import code_fingerprint
 from strongsolve.solver.compiler.machine import Array
-from strongsolve.solver.compiler.program import is_worth_compiling
 from strongsolve.solver.run.pool import GameFailure
 from strongsolve.solver.workspace import Workspace
 
@@ -43,7 +43,7 @@ def diff(first: Workspace, second: Workspace, unique: bool) -> Difference:
         for cell in np.flatnonzero(np.bincount(cells[fresh])):
             for n in np.flatnonzero(fresh & (cells == cell))[: EXAMPLES - len(examples[cell])]:
                 answer = answer_of(first, int(batch.hashes[n]), int(batch.held[n]))
-                examples[cell].append((answer, matcher.answer(answer.position)))
+                examples[cell].append((answer, matcher.answer(str(answer.position))))
     matcher.require_one_notation()
     changes = [
         Change(VALUES[cell // size], VALUES[cell % size], count, examples[cell])
@@ -85,10 +85,13 @@ class _Matcher:
         room = first.budget.room - first.index_bytes - second.index_bytes
         self._cache = RecordCache(second.reader, lambda: second.hashes, room)
         same_width = self._unhasher.width == listing.Unhasher(second).width
-        self._write_alike = same_width and _same(
-            first.game.position_text, second.game.position_text
+        has_view = isinstance(first.game, View) or isinstance(second.game, View)
+        self._write_alike = (
+            same_width
+            and not has_view
+            and _same(first.game.position_text, second.game.position_text)
         )
-        self._read_alike = _same(first.game.parse, second.game.parse)
+        self._read_alike = has_view or _same(first.game.parse, second.game.parse)
         self._table = second.bare_table
         self._read, self._unread, self._unread_text = False, 0, ""
 
@@ -97,7 +100,7 @@ class _Matcher:
 
     def records(self, hashes: Array) -> Array:
         rows, keys = self._unhasher.rows(hashes), np.full(len(hashes), DOUBTFUL)
-        if self._write_alike and is_worth_compiling(self._first.work):
+        if self._write_alike and self._first.is_worth_compiling:
             self._fill_keys(rows, keys)
             self._read = True
         held = self._cache.records(keys)
@@ -127,7 +130,7 @@ class _Matcher:
                 cursor[TAKEN] += 1  # The row is left doubtful, and goes by its text.
 
     def _key_by_text(self, position: Position) -> int:
-        text, key = position_text(self._first.game, position), NO_KEY
+        text, key = str(position_text(self._first.game, position)), NO_KEY
         try:
             key = canonical_hash(self._second.game, self._lookup.position(text))
         except MalformedPositionError:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,11 @@ from strongsolve.db.cells import spreadsheet_text
 from strongsolve.db.drafts import drafting
 from strongsolve.db.header import Header
 from strongsolve.db.stats import VALUES
+from strongsolve.kit.errors import StrongsolveError, quoted
+from strongsolve.kit.game import HASH_LIMIT, example_position
 from strongsolve.kit.text import position_text
+from strongsolve.kit.view import View
+from strongsolve.positions.packing import leaves
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.workspace import Workspace
 
@@ -57,12 +62,26 @@ def _tables(space: Workspace, unique: bool, integers: bool, as_csv: bool) -> Ite
     for batch in listing.with_images(space, listing.canonical(space, "exporting"), unique):
         rows = unhasher.rows(batch.hashes)
         if integers:
-            yield _table(header, batch, {f"p{n}": rows[:, n] for n in range(unhasher.width)})
+            rows = _own_integers(space.game, rows[:, 0]) if isinstance(space.game, View) else rows
+            yield _table(header, batch, {f"p{n}": column for n, column in enumerate(rows.T)})
             continue
         texts, done = map(text_of, unhasher.positions(rows)), 0
         for some in _by_size(map(spreadsheet_text, texts) if as_csv else texts, most):
             yield _table(header, batch.only(slice(done, done + len(some))), {"position": some})
             done += len(some)
+
+
+def _own_integers(view: View, numbers: Array) -> Array:
+    width = len([*leaves(view.value_of(example_position(view)))])
+    rows = [[*leaves(view.value_of(number))] for number in numbers.tolist()]
+    for number, row in zip(numbers.tolist(), rows, strict=True):
+        fits = (isinstance(n, Integral) and -HASH_LIMIT <= int(n) < HASH_LIMIT for n in row)
+        if len(row) != width or not all(fits):
+            raise StrongsolveError(
+                f"--integers needs positions that are all so many integers of 64 bits, and "
+                f"{quoted(position_text(view, number))} is not: export the text instead"
+            )
+    return np.array(rows, np.int64).reshape(-1, width)
 
 
 def _by_size(texts: Iterable[str], most: int) -> Iterator[list[str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -22,11 +23,13 @@ from strongsolve.kit.errors import (
     PositionError,
 )
 from strongsolve.kit.game import HASH_LIMIT, Position, example_position, identity
+from strongsolve.kit.view import View, may_compile
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.solver.checks import preflight
+from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.errors import CompileError
 from strongsolve.solver.compiler.machine import Array
-from strongsolve.solver.compiler.program import Program, is_worth_compiling
+from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.run.pool import GameFailure, Pool
 from strongsolve.solver.table.bare import bare_table
 from strongsolve.solver.workspace import job_of
@@ -38,7 +41,7 @@ _MOST_CACHED_BYTES = 1 << 28
 class Prober:
     def __init__(self, lookup: Lookup, loaded: LoadedGame) -> None:
         self._lookup, self._reader, self._game = lookup, lookup.reader, lookup.game
-        self._job = job_of(lookup.reader, loaded)
+        self._job = replace(job_of(lookup.reader, loaded), view=lookup.game)
         self._cache = RecordCache(self._reader, self._reader.hashes, _MOST_CACHED_BYTES)
         self._program: Program | None = None
         self._model = example_position(self._game)
@@ -55,7 +58,7 @@ class Prober:
         for place in np.flatnonzero(held == records.ABSENT)[:1]:
             if hashes:
                 raise MissingPositionError(f"the hash {rows[place, 0]} is not in the database")
-            self._lookup.record(self._lookup.position(self._position(rows[place])))
+            self._lookup.record(self._plain_position(rows[place], False, vetted))
         if not self._game.scoring:
             return Answers(*records.decode_many(self._reader.header.kind, held), None)
         points, decimals = records.margin_of(held) + leads, self._game.decimals
@@ -65,7 +68,7 @@ class Prober:
 
     def unconfirmed(self, positions: list[Position]) -> list[Position]:
         """Of some stored positions, those that kernels cannot show to follow from their moves."""
-        if not is_worth_compiling(len(positions)):
+        if not self._is_worth_compiling(len(positions)):
             return positions
         rows = np.array(positions, np.int64).reshape(len(positions), -1)
         found, leads = np.empty(len(rows), np.int64), np.zeros(len(rows), np.int64)
@@ -76,17 +79,16 @@ class Prober:
                 return [positions[place] for place in np.flatnonzero(~sure)]
         return positions
 
+    def _is_worth_compiling(self, positions: int) -> bool:
+        return may_compile(self._game) and policy.is_worth_compiling(positions, self._job.name)
+
     def _rows(self, given: Iterable[Any], hashes: bool) -> tuple[Array, bool, bool]:
         """The positions as rows; whether they are hashes; whether they are known to be legal."""
         width = len(self._model) if isinstance(self._model, tuple) else 1
         items = given if isinstance(given, np.ndarray) else list(given)
         if not len(items):
             return np.zeros((0, width), np.int64), False, True
-        if not hashes and (
-            items.dtype.kind in "UO"
-            if isinstance(items, np.ndarray)
-            else any(isinstance(item, str) for item in items)
-        ):
+        if not hashes and (isinstance(self._game, View) or _holds_text(items)):
             positions = map(self._lookup.position, items)
             batches = iter(lambda: list(islice(positions, _BATCH)), [])
             parts = [np.array(batch, np.int64).reshape(-1, width) for batch in batches]
@@ -106,7 +108,7 @@ class Prober:
     def _fill_keys(
         self, pool: Pool, rows: Array, found: Array, leads: Array, hashes: bool, vetted: bool
     ) -> None:
-        if self._program is None and is_worth_compiling(len(rows)):
+        if self._program is None and self._is_worth_compiling(len(rows)):
             self._program = preflight.prepare(self._job, pool)
         found.fill(key_kernels.DOUBTFUL)
         if self._program:
@@ -150,3 +152,9 @@ class Prober:
 
     def _position(self, row: Array) -> Position:
         return tuple(row.tolist()) if isinstance(self._model, tuple) else int(row[0])
+
+
+def _holds_text(items: Array | list[Any]) -> bool:
+    if isinstance(items, np.ndarray):
+        return items.dtype.kind in "UO"
+    return any(isinstance(item, str) for item in items)

@@ -1,5 +1,7 @@
 """How a position plays, asked of the plain Python game: what look-ups and checks compare."""
 
+from contextlib import suppress
+from numbers import Integral
 from typing import NamedTuple
 
 from strongsolve.kit.game import Game, Move, Position, Value
@@ -39,11 +41,25 @@ def steps(game: Game, position: Position, canonical: bool = False) -> set[Step]:
     return found
 
 
+def is_going_on(value: object) -> bool:
+    """Whether `primitive` may return this while play goes on."""
+    if value is Value.UNDECIDED or value is None:
+        return True
+    return isinstance(value, Integral) and not isinstance(value, bool) and value == 0
+
+
+def is_ending(value: object) -> bool:
+    """Whether `primitive` may return this for a game that is over."""
+    is_number = isinstance(value, int | Integral) and not isinstance(value, bool)
+    return is_number and value in (Value.WIN, Value.LOSE, Value.TIE)
+
+
 def ending(game: Game, position: Position) -> Value | int | None:
     """A primitive position's value, or its final points in a scoring game. None for any other."""
     value = game.primitive(position)
-    if value == Value.UNDECIDED:
-        return None
+    if not value:
+        is_stuck = game.players == 1 and not legal_moves(game, position, 1)
+        return Value.LOSE if is_stuck else None
     if game.scoring:
         return int(game.final_points(position)) if game.final_points else 0
     return Value(value)
@@ -51,8 +67,9 @@ def ending(game: Game, position: Position) -> Value | int | None:
 
 def clash(game: Game, one: Position, other: Position, canonical: bool = False) -> str | None:
     """In what two positions play differently, if they do."""
-    if one == other:
-        return None
+    with suppress(ValueError):  # as arrays raise
+        if one == other:
+            return None
     if ending(game, one) != ending(game, other):
         return "their primitive values differ"
     ours, theirs = steps(game, one, canonical), steps(game, other, canonical)

@@ -51,7 +51,7 @@ class Game:
     start: Position | None
     moves: Callable[[Position], Iterable[Move]]
     do_move: Callable[[Position, Move], Position]
-    primitive: Callable[[Position], Value]
+    primitive: Callable[[Position], Value | None]
 
     # Where positions are kept.
     hash: Callable[[Position], int] = identity

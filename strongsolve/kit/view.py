@@ -13,8 +13,9 @@ class View(Game):
     written: Game
     number_of: Callable[[Position], int]  # negative for a position that can have none
     value_of: Callable[[int], Position]
+    is_alike: Callable[[Position, int], bool]  # whether a position plays as that of a number
     move_of: Callable[[int, Move], Move]
-    read: Callable[[str], Position]  # a position as Python writes it
+    read: Callable[[str], Position]  # from `plain_text`
     compiles: bool
 
 

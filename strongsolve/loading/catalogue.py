@@ -57,7 +57,7 @@ def is_file_name(name: str) -> bool:
 def is_spec(word: str) -> bool:
     """Whether what stands for a database is a spec, rather than its file."""
     name = word.partition(":")[0].strip()
-    return is_file_name(name) or (name.lower() in game_names() and not Path(word).is_file())
+    return is_file_name(name) or (name.lower() in _factories() and not Path(word).is_file())
 
 
 def load(spec: str | Path | Game | LoadedGame) -> LoadedGame:
@@ -75,14 +75,20 @@ def load(spec: str | Path | Game | LoadedGame) -> LoadedGame:
     name, words = split_spec(str(spec))
     if is_file_name(name):
         return _load_file(name, words)
-    if name.lower() not in game_names():
+    if name.lower() not in _factories():
         raise SpecError(
             f"there is no game {quoted(name)}. {suggest(name, game_names())} "
             "A game of your own is named by its file: ./mygame.py"
         )
-    factory = import_module(f"strongsolve.games.{name.lower()}").game
+    factory = import_module(_factories()[name.lower()]).game
     game, parameters = _build(name.lower(), factory, words)
     return LoadedGame(game, name.lower(), parameters, inspect.getdoc(factory) or "")
+
+
+def _factories() -> dict[str, str]:
+    """The module for each name that a spec may have."""
+    built_in = {name: f"strongsolve.games.{name}" for name in game_names()}
+    return built_in | {"openspiel": "strongsolve.loading.openspiel"}
 
 
 def _load_file(name: str, words: dict[str, list[str]]) -> LoadedGame:

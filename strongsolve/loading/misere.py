@@ -13,7 +13,7 @@ def misere(game: Game) -> Game:
         raise SpecError("misere needs two players, and this is a puzzle")
     primitive, points = game.primitive, game.points
 
-    def swapped(position: Position) -> Value:
+    def swapped(position: Position) -> Value | None:
         value = primitive(position)
         return Value.LOSE if value == Value.WIN else Value.WIN if value == Value.LOSE else value
 

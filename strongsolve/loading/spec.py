@@ -10,6 +10,8 @@ from strongsolve.kit.errors import SpecError, quoted, suggest
 from strongsolve.kit.lists import read_values
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+# A comma parts words, but not in brackets that hold keys of their own: game=hex(rows=3,cols=4)
+_WORD = re.compile(r"(?:\([^()=]*=(?:[^()]|\([^()]*\))*\)|[^,])+")
 _INTEGER = re.compile(r"[+-]?[0-9][0-9_]{0,60}(\.0*)?")
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 
@@ -21,7 +23,7 @@ def split_spec(spec: str) -> tuple[str, dict[str, list[str]]]:
     name, rest = (path[1], path[2] or "") if path else spec.partition(":")[::2]
     words: dict[str, list[str]] = {}
     key = None
-    for word in filter(None, map(str.strip, rest.split(","))):
+    for word in filter(None, map(str.strip, _WORD.findall(rest))):
         if "=" in word:
             key, _, word = map(str.strip, word.partition("="))
             if key in words:

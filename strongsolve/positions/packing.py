@@ -11,14 +11,17 @@ from itertools import count, islice
 from math import prod
 from typing import Any, NamedTuple
 
-from strongsolve.kit.game import HASH_LIMIT, Game, Position
+from strongsolve.kit.game import HASH_LIMIT, Game, Position, is_hashless
 from strongsolve.kit.view import View
 from strongsolve.positions.views import Numbers, make_view
+
+FILE_NAME = "<packing>"
 
 _MOST_DIGITS, _MOST_MOVES = 200, 1 << 12
 _GAMES, _LONGEST_GAME, _SAMPLE = 60, 200, 600
 _CELL_VALUES = 4  # digits that were seen to take no more may be cells, which share one range
 _MOST_DOUBLINGS = 30
+_MOST_NUMBERS = HASH_LIMIT - (1 << 56)  # a search has the rest for positions out of range
 
 
 class Digit(NamedTuple):
@@ -27,16 +30,15 @@ class Digit(NamedTuple):
     is_bool: bool
 
 
-def packed_view(
-    game: Game, digits: Sequence[Digit] | None = None, start: Position | None = None
-) -> View | None:
-    """With a database's digits, or with those that play from a start suggests, if any do."""
-    digits = digits or digits_for(game, start)
+def packed_view(game: Game, digits: Sequence[Digit] | None = None) -> View | None:
+    """With a database's digits, or with those that play suggests, if any do."""
+    digits = digits or digits_for(game)
     return make_view(game, packed_numbers(game.start, digits), compiles=True) if digits else None
 
 
 def digits_for(game: Game, start: Position | None = None) -> list[Digit] | None:
-    shape = _shape(game.start)
+    """None if the game has a hash of its own, or positions that cannot be packed."""
+    shape = _shape(game.start) if is_hashless(game) else None
     if not isinstance(game.start, tuple) or not shape or _count(shape) > _MOST_DIGITS:
         return None
     seen = [game.start, *_random_play(game, game.start if start is None else start, shape)]
@@ -114,7 +116,7 @@ def _ranges(columns: list[tuple[int, ...]]) -> list[Digit] | None:
     counters = [span for span in free if span[1] - span[0] >= _CELL_VALUES]
 
     def fits() -> bool:
-        return prod(most - least + 1 for least, most in spans) <= HASH_LIMIT
+        return prod(most - least + 1 for least, most in spans) <= _MOST_NUMBERS
 
     def widen(some: list[list[int]], wider: Callable[[int, int], tuple[int, int]]) -> None:
         before = [span.copy() for span in some]
@@ -127,7 +129,7 @@ def _ranges(columns: list[tuple[int, ...]]) -> list[Digit] | None:
         return None
     for some in (cells, counters, free):
         shared = min(s[0] for s in some or spans), max(s[1] for s in some or spans)
-        widen(some, lambda *_, shared=shared: shared)  # type: ignore[misc]
+        widen(some, lambda *_, shared=shared: shared)
     for doubling in range(_MOST_DOUBLINGS):
         for some in (counters, cells):
             if doubling % 4 == 1:
@@ -155,7 +157,7 @@ def _functions(model: Position, digits: Sequence[Digit]) -> tuple[Any, Any]:
             scope[maker] = type(value)
         return f"{maker}({''.join(nested(item, items, named) + ', ' for item in value)})"
 
-    tests, terms, steps = [], [], []
+    tests, terms, steps = [], [], list[str]()
     for name, weight, digit in zip(names, weights, digits, strict=True):
         least, radix = int(digit.least), int(digit.radix)
         tests.append(f"{least} <= {name} <= {least + radix - 1}")
@@ -170,5 +172,5 @@ def _functions(model: Position, digits: Sequence[Digit]) -> tuple[Any, Any]:
         *steps,
         f"    return {nested(model, iter(names), named=True)}",
     ]
-    exec(compile("\n".join(source), "<packing>", "exec"), scope)
+    exec(compile("\n".join(source), FILE_NAME, "exec"), scope)
     return scope["pack"], scope["unpack"]

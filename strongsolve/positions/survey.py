@@ -47,8 +47,8 @@ def survey(game: Game) -> Survey:
 
 def build(cls: Any, fields: dict[str, Any]) -> Any:
     """An object that holds these fields, whatever its constructor takes."""
-    if issubclass(cls, tuple):
-        return tuple.__new__(cls, [fields[name] for name in cls._fields])  # type: ignore[attr-defined]
+    if hasattr(cls, "_fields"):
+        return tuple.__new__(cls, [fields[name] for name in cls._fields])
     made = object.__new__(cls)
     for name, value in fields.items():
         object.__setattr__(made, name, value)
@@ -110,7 +110,7 @@ def _asks_for_a_type(function: FunctionType) -> bool:
     if function.__code__.co_filename == "<string>":  # as a dataclass's methods are
         return False
     for code in nested_in(function.__code__):
-        before = None
+        before: object = None
         for step in dis.get_instructions(code):
             if step.opname == "MATCH_CLASS" or (step.opname == "IS_OP" and type(before) is bool):
                 return True

@@ -9,8 +9,9 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from strongsolve.kit import text
+from strongsolve.kit.behaviour import clash
 from strongsolve.kit.errors import ContractError
-from strongsolve.kit.game import Game, Move, Position
+from strongsolve.kit.game import Game, Move, Position, example_position
 from strongsolve.kit.view import View
 from strongsolve.positions.reading import read_literal
 from strongsolve.positions.survey import survey
@@ -60,11 +61,18 @@ def make_view(game: Game, numbers: Numbers, compiles: bool) -> View:
         written=game,
         number_of=number_of,
         value_of=value_of,
+        is_alike=lambda position, number: not clash(game, position, value_of(number)),
         move_of=move_of,
-        read=partial(read_literal, classes=survey(game).classes),
+        read=partial(_read, game),
         compiles=compiles,
         **given,
     )
+
+
+def _read(game: Game, given: str) -> Position:
+    if isinstance(example_position(game), str):
+        return "" if given == "''" else given
+    return read_literal(given, survey(game).classes)
 
 
 def _moves(game: Game, value_of: Any, rank: Any) -> Callable[[int], Iterator[Move]]:

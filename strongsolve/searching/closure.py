@@ -11,9 +11,10 @@ from strongsolve.kit.behaviour import canonical_hash, keeps_turn
 from strongsolve.kit.errors import ResourceError
 from strongsolve.kit.game import Tier
 from strongsolve.searching.engine import Engine, OutOfTime
-from strongsolve.solver.checks import faults
+from strongsolve.solver.checks import faults, preflight
 from strongsolve.solver.compiler.machine import Array
-from strongsolve.solver.compiler.program import Program, is_worth_compiling
+from strongsolve.solver.compiler.policy import is_worth_compiling
+from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.passes.discovery import Discovery
 from strongsolve.solver.passes.judge import after_move, merit
 from strongsolve.solver.passes.retrograde import Retrograde
@@ -41,7 +42,7 @@ def solve_below(
         if engine.now() > deadline:
             raise OutOfTime
 
-    with Pool(1) as pool, suppress(OutOfTime, ResourceError, faults.Miscompiled):
+    with Pool(1) as pool, suppress(OutOfTime, ResourceError, preflight.Miscompiled):
         session = Session(job, program, pool, budget.less(engine.table_bytes))
         with faults.explained(session), pool.ticking(tick):
             hashes, records = _solved(session, *engine.endings)

@@ -7,13 +7,15 @@ import numpy as np
 
 from strongsolve.kit.errors import GameError
 from strongsolve.kit.game import HASH_LIMIT, Position
+from strongsolve.kit.view import may_compile
 from strongsolve.searching import kernel
 from strongsolve.searching.transpositions import ENTRY_BYTES, enlarged, new_table
 from strongsolve.solver.checks import preflight
 from strongsolve.solver.checks.checker import Checker
+from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.errors import CompileError, explain
 from strongsolve.solver.compiler.machine import Array, from_row
-from strongsolve.solver.compiler.program import general
+from strongsolve.solver.compiler.program import Program, general
 from strongsolve.solver.compiler.stops import Inexact
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pool import Pool
@@ -68,12 +70,11 @@ class Engine:
             evaluates=game.evaluate is not None,
         )
         self.forget()
-        with Pool(1) as pool:
-            self.program = self._first_program = preflight.prepare(job, pool)
-            try:
-                pool.run(lambda _: self.program(kernel.advance)(self._work, 0), [None])
-            except CompileError as error:
-                self.program = preflight.uncompiled(job, explain(error))
+        self.program = self._first_program = Program(game, job.discovered, compiled=False)
+        self._plain_seconds, self._may_compile = 0.0, may_compile(game)
+        self._patience = policy.WARM_SECONDS if policy.is_on_trial(job.name) else 0.0
+        preflight.check_briefly(job)
+        self._compile_if_due()
 
     @property
     def nodes(self) -> int:
@@ -90,9 +91,9 @@ class Engine:
         return sum(array.nbytes for array in held)
 
     def now(self) -> float:
-        """A clock that stands still while something is compiled."""
-        compiling = self._first_program.seconds_compiling + general().seconds_compiling
-        return time.monotonic() - compiling
+        """A clock that stands still while something is compiled, and until then."""
+        compiling = self._first_program.seconds_compiling + general(0).seconds_compiling
+        return time.monotonic() - compiling - self._plain_seconds
 
     def forget(self) -> None:
         """Drop all that earlier searches have learnt."""
@@ -130,7 +131,19 @@ class Engine:
         score = int(root[kernel.BEST])
         return Bound(score, score >= target, bool(root[kernel.SURE]), int(root[kernel.MOVE]))
 
+    def _compile_if_due(self) -> None:
+        if not self._may_compile or self._plain_seconds < self._patience:
+            return
+        self._may_compile, job = False, self._job
+        with Pool(1) as pool:
+            self.program = self._first_program = preflight.prepare(job, pool)
+            try:
+                pool.run(lambda _: self.program(kernel.advance)(self._work, 0), [None])
+            except CompileError as error:
+                self.program = preflight.uncompiled(job, explain(error))
+
     def _run_slice(self, most_nodes: int) -> int:
+        self._compile_if_due()
         self._grow()
         began, nodes = time.monotonic(), min(most_nodes, self._slice)
         try:
@@ -139,6 +152,7 @@ class Engine:
             raise
         except Exception as error:
             raise self._blame() from error
+        self._plain_seconds += (time.monotonic() - began) * self._may_compile
         if time.monotonic() - began > _SLICE_SECONDS:
             self._slice = max(self._slice // 2, 1)
         elif status == kernel.RUNNING and nodes == self._slice:

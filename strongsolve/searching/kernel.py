@@ -150,7 +150,9 @@ def list_options(work: Work, ply: int, position: Position) -> bool:
             row += 1
         number += 1
     if number == 0:
-        raise Broken
+        if not rules.PUZZLE:
+            raise Broken
+        _offer(work, ply, 0, _score_of(LOSE, ply + 1))
     frames[ply, LAST] = row
     return True
 

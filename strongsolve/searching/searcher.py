@@ -8,6 +8,7 @@ from typing import Protocol
 
 from strongsolve.db import records
 from strongsolve.db.answers import exact_margin
+from strongsolve.db.games import game_of
 from strongsolve.db.identity import GameSource
 from strongsolve.db.lookup import Lookup
 from strongsolve.db.reader import Reader
@@ -15,8 +16,10 @@ from strongsolve.kit import text
 from strongsolve.kit.behaviour import canonical_hash, clash, ending
 from strongsolve.kit.errors import IllegalPositionError, PositionError, StrongsolveError, quoted
 from strongsolve.kit.game import HASH_LIMIT, Game, Position, Value
+from strongsolve.kit.view import View, value_of
 from strongsolve.loading.catalogue import load
 from strongsolve.loading.files import blaming_the_game
+from strongsolve.positions.numbering import on_integers, with_more_numbers
 from strongsolve.searching import closure, kernel
 from strongsolve.searching.deepening import Deepening
 from strongsolve.searching.endings import read_endings, require_same_game
@@ -71,11 +74,13 @@ class Searcher:
         self, game: GameSource, endings: Reader | None = None, memory: str | int | None = None
     ) -> None:
         self._loaded = load(game)
-        self._game, self._endings, self._memory = self._loaded.game, endings, memory
+        self._endings, self._memory = endings, memory
         self._budget = Budget.of(1, memory, 1)
         self._engine: Engine | None = None
         if endings:
             require_same_game(endings, self._loaded)
+        with blaming_the_game():
+            self.game = self._game = _searched(self._loaded.game, endings)
 
     def forget(self) -> None:
         """Drop all that earlier searches have learnt."""
@@ -113,8 +118,11 @@ class Searcher:
             endings = read_endings(self._endings, self._budget)
             room = self._budget.room - 2 * endings[0].nbytes
             room = min(room, _DEFAULT_TABLE_BYTES) if self._memory is None else room
-            self._engine = Engine(Job(self._loaded, position), endings, room)
+            self._engine = Engine(self._job(position), endings, room)
         return self._engine
+
+    def _job(self, position: Position) -> Job:
+        return Job(self._loaded, value_of(self._game, position), self._game)
 
     def _without_search(self, position: Position) -> SearchResult | None:
         """The answer for a position that is primitive, or in the database."""
@@ -159,7 +167,7 @@ class Searcher:
     def _by_closure(
         self, engine: Engine, position: Position, deadline: float
     ) -> SearchResult | None:
-        job, now = Job(self._loaded, position), engine.now()
+        job, now = self._job(position), engine.now()
         found = closure.solve_below(job, engine, self._budget, now + (deadline - now) * 0.7)
         return found and self._recorded(position, *found)
 
@@ -209,7 +217,7 @@ class Searcher:
 
     def _known(self, position: Position) -> int:
         """The record of a position that is primitive or in the database. Not for scoring games."""
-        record = int(self._game.primitive(position))
+        record = int(ending(self._game, position) or 0)
         if not record and self._endings:
             record = self._endings.record(canonical_hash(self._game, position))
         lost = self._game.players == 1 and record and record & 3 != records.WIN
@@ -233,6 +241,16 @@ class Searcher:
             move = text.move_text(game, position, text.legal_moves(game, position)[number])
         shown = text.position_text(game, position)
         return SearchResult(shown, value, None, move=move, exact=True, value_proved=True)
+
+
+def _searched(game: Game, endings: Reader | None) -> Game:
+    """The game on integers. Those of packed endings have no number for some earlier positions."""
+    if not endings:
+        return on_integers(game)
+    view = game_of(endings, game)
+    if isinstance(view, View) and "digits" in (endings.positions or {}):
+        return with_more_numbers(view)
+    return view
 
 
 def _checked_position(game: Game, given: str | Position | None) -> Position:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from strongsolve.solver.compiler.errors import CompileError, explain
-from strongsolve.solver.compiler.program import Program, may_compile_games
+from strongsolve.solver.compiler.policy import may_compile_games
+from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.compiler.stops import Inexact
 
 UNCOMPILED_SHARE = 20  # the limits of a job that cannot be compiled are this many times lower
@@ -17,7 +18,7 @@ class NotCompiled(Exception):
 
 def run_compiled(program: Program, kernel: Callable[..., int], *arguments: Any) -> int:
     """Or raise `NotCompiled`. The kernel's cursor then says how far it came."""
-    if not may_compile_games():
+    if not may_compile_games() or not program.compiled:
         raise NotCompiled
     try:
         return int(program(kernel)(*arguments))

@@ -6,6 +6,7 @@ from strongsolve.kit.errors import GameError
 from strongsolve.kit.game import Game, Position, Value
 from strongsolve.kit.text import position_text
 from strongsolve.loading.catalogue import LoadedGame
+from strongsolve.positions.numbering import on_integers
 from strongsolve.theory.limits import TheoryError
 
 
@@ -30,6 +31,11 @@ def require_theory(loaded: LoadedGame) -> None:
     ):
         if broken:
             raise refusal(loaded.name, reason)
+
+
+def for_theory(game: Game) -> Game:
+    """The game on integers. A game of heaps is that already, whatever hash it lacks."""
+    return game if game.heap_rule is not None else on_integers(game)
 
 
 def sideless_if_impartial(game: Game) -> Game:

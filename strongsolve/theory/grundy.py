@@ -9,13 +9,14 @@ import numpy as np
 from strongsolve.kit.errors import GameError
 from strongsolve.kit.game import Game
 from strongsolve.kit.text import position_text
+from strongsolve.kit.view import View
 from strongsolve.loading.catalogue import load
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.compiler.program import Program
 from strongsolve.theory import part_kernels as kernels
 from strongsolve.theory.compiling import UNCOMPILED_SHARE, NotCompiled, run_compiled
-from strongsolve.theory.eligibility import require_theory
+from strongsolve.theory.eligibility import for_theory, require_theory
 from strongsolve.theory.heaps import HeapGame
 from strongsolve.theory.limits import (
     MOST_HEAP_STEPS,
@@ -55,7 +56,7 @@ def grundy_values(game: str | Game, *, effort: int = 1) -> GrundyValues:
     """Grundy values for a spec or a Game. `effort` multiplies the limits on work."""
     loaded = load(game)
     require_theory(loaded)
-    rules, name = loaded.game, loaded.name
+    rules, name = for_theory(loaded.game), loaded.name
     if not rules.impartial:
         raise TheoryError(f"{name} is not impartial, so it has no Grundy values: use cgt")
     if rules.start is None:
@@ -63,7 +64,7 @@ def grundy_values(game: str | Game, *, effort: int = 1) -> GrundyValues:
     with limited(effort), blaming_the_game():
         if rules.heap_rule is not None:
             return _from_rule(loaded.spec, HeapGame(name, rules, rules.start))
-        if (values := _swept(name, rules)) is not None:
+        if not isinstance(rules, View) and (values := _swept(name, rules)) is not None:
             return GrundyValues(loaded.spec, values, int(values[-1]), len(values) - 1)
         whole = replace(rules, split=None, symmetries=None)
         found = dict(Explorer(name, whole, [rules.start]).grundy_values())

@@ -112,7 +112,7 @@ class HeapGame:
 
     def _check_at(self, position: Position) -> None:
         game, heaps = self._game, heaps_of(position)
-        if game.primitive(position) not in (Value.UNDECIDED, Value.LOSE):
+        if game.primitive(position) not in (None, Value.UNDECIDED, Value.LOSE):
             raise odd_ending(self._name, game, position)
         ways = (
             (index, amount, smaller)

@@ -115,7 +115,7 @@ class Explorer:
         if status == kernels.SAME_SIDE:
             raise refusal(self._name, f"a move or `pass_turn` keeps the turn at {shown!r}")
         for turn in [position, *([game.pass_turn(position)] if game.pass_turn else [])]:
-            if game.primitive(turn) not in (Value.UNDECIDED, Value.LOSE):
+            if game.primitive(turn) not in (None, Value.UNDECIDED, Value.LOSE):
                 raise odd_ending(self._name, game, turn)
         raise GameError(f"{self._name}: a side has no move at {shown!r}, but it is not primitive")
 

@@ -11,7 +11,7 @@ from strongsolve.kit.game import Game, Move, Position
 from strongsolve.kit.text import legal_moves, move_text, parse_position, position_text
 from strongsolve.loading.catalogue import load
 from strongsolve.loading.files import blaming_the_game
-from strongsolve.theory.eligibility import refusal, require_theory
+from strongsolve.theory.eligibility import for_theory, refusal, require_theory
 from strongsolve.theory.forms import (
     Form,
     at_most,
@@ -125,8 +125,9 @@ def game_term(text: str) -> Term:
     require_theory(loaded)
     game, given = loaded.game, match[2]
     with blaming_the_game():
+        game = game.sized_for(given.strip()) if game.sized_for and given is not None else game
+        game = for_theory(game)
         if given is not None:
-            game = game.sized_for(given.strip()) if game.sized_for else game
             position = parse_position(game, given.strip())
             if game.heap_rule is None and not 0 <= game.hash(position) < (game.size or 1 << 63):
                 raise IllegalPositionError(f"this position is outside {loaded.spec}")

@@ -10,7 +10,6 @@ import strongsolve
 from strongsolve import StrongsolveError, Value
 from strongsolve.analysis import listing
 from strongsolve.kit.text import position_text
-from strongsolve.solver.compiler import program
 
 pytestmark = pytest.mark.usefixtures("plain")
 
@@ -77,7 +76,7 @@ def test_the_longest_is_taken_among_those_that_pass_the_other_tests(tictactoe):
 @pytest.mark.heavy
 def test_compiled_searches_and_exports_of_quixo_agree_with_look_ups(solved, monkeypatch, tmp_path):
     monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
-    monkeypatch.setattr(program, "WORTH_COMPILING", 0)
+    monkeypatch.setattr("strongsolve.solver.compiler.policy.KERNEL_SECONDS", 1)
     with strongsolve.open_database(solved("quixo:size=3,misere=true")) as database:
         game, worth = database.game, {Value.WIN: 1, Value.LOSE: -1, Value.DRAW: 0}
         values = {p: worth[database.probe(p).value] for p in naive.legal_positions(game)}
@@ -154,7 +153,7 @@ def test_a_failed_export_leaves_the_old_file(tictactoe, tmp_path):
     ],
 )
 def test_variants_are_compared_by_the_text_of_their_positions(specs, by_kernel, monkeypatch):
-    monkeypatch.setattr(program, "WORTH_COMPILING", 0 if by_kernel else 1 << 60)
+    monkeypatch.setattr("strongsolve.solver.compiler.policy.KERNEL_SECONDS", 1 if by_kernel else 0)
     with strongsolve.solve(specs[0]) as first, strongsolve.solve(specs[1]) as second:
         ours, theirs, difference = stored(first), stored(second), first.diff(second)
     pairs = [(ours[text], theirs[text]) for text in ours.keys() & theirs.keys()]

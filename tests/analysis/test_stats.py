@@ -11,7 +11,6 @@ import strongsolve
 from strongsolve import Game, StrongsolveError, Value, system
 from strongsolve.kit.errors import ResourceError
 from strongsolve.loading.catalogue import load
-from strongsolve.solver.compiler import program
 from strongsolve.solver.passes import discovery, reach
 from strongsolve.solver.table.budget import Budget
 
@@ -135,7 +134,7 @@ def test_compiled_kernels_walk_a_discovered_game_from_a_lopsided_start(monkeypat
     game = discovered("connect4:width=3,height=3,line=3")
     with strongsolve.solve(game, start="1") as database:
         monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")
-        monkeypatch.setattr(program, "WORTH_COMPILING", 0)
+        monkeypatch.setattr("strongsolve.solver.compiler.policy.KERNEL_SECONDS", 1)
         census.assert_counts(database, game.parse("1"))
 
 

@@ -81,7 +81,7 @@ def test_cut_file_is_damaged(share, command, copy, run):
 def test_newer_format_asks_for_an_upgrade(copy, run):
     path = copy("nim")
     with h5py.File(path, "r+") as file:
-        file.attrs["format"] = 2
+        file.attrs["format"] = 3
     assert "upgrade strongsolve" in run("query", path).err
 
 

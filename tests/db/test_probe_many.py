@@ -10,8 +10,8 @@ from strongsolve.kit.text import position_text
 @pytest.mark.parametrize("spec", ["tictactoe", "kalah:pits=2,seeds=3", "hex:size=3"])
 def test_texts_rows_and_hashes_agree_with_the_naive_solver(spec, count, solved, monkeypatch):
     """Few positions go through plain look-ups, and many through a kernel."""
-    monkeypatch.setattr("strongsolve.solver.compiler.program.WORTH_COMPILING", 60)
-    monkeypatch.setenv("STRONGSOLVE_COMPILE", str(int(spec == "tictactoe")))
+    monkeypatch.setattr("strongsolve.solver.compiler.policy.KERNEL_SECONDS", 0.015)
+    monkeypatch.setenv("STRONGSOLVE_COMPILE", "1" if spec == "tictactoe" else "interpret")
     with open_database(solved(spec, compiled=False)) as database:
         game = database.game
         expected = list(naive.solve(game).items())[:count]

@@ -130,7 +130,7 @@ FAULTS = {
     "symmetries": {"extra": "symmetries=lambda h: [11 - h if h in (5, 6) else h]"},
     "tier order": {"extra": "tiers=[Tier(5, [0, 1]), Tier(1), Tier(16, [0, 1, 2])]"},
     "legal": {"extra": "size=22, legal=lambda h: h != 5"},
-    "primitive": {"edit": ("else Value.UNDECIDED", "else None if heap == 5 else Value.UNDECIDED")},
+    "primitive": {"edit": ("else Value.UNDECIDED", "else 'no' if heap == 5 else Value.UNDECIDED")},
     "exception": {"edit": ("heap - count", "heap - count + 0 // (heap - 5)")},
     "cycle": {
         "extra": "points=lambda h, n: n",
@@ -202,5 +202,7 @@ def test_file_that_fails_to_load_shows_only_its_own_frames(run):
 
 def test_numbers_that_borrow_another_positions_hash_get_no_value(run, plain):
     run("new", "mine")
+    hashed = "hash=lambda at: at[0] * 13 + at[1], unhash=lambda n: divmod(n, 13), start="
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("start=", hashed))
     run("solve", "mine.py")
     assert "illegal position" in run("query", "mine.py", "0,14").err

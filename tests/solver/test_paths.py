@@ -111,7 +111,7 @@ def test_traps_pass_through_every_path(form, plain):
 def test_random_graphs(kind, sizes, chance, size, form, tactic, threads):
     graph = random_graph(chance, size, kind in ("again", "scoring"), loops=kind != "scoring")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("STRONGSOLVE_COMPILE", "0")
+        patch.setenv("STRONGSOLVE_COMPILE", "interpret")
         if sizes == "tiny":
             tiny.shrink(patch)
         check(graph, tactic, threads, **form, kind=kind)

@@ -129,8 +129,8 @@ def test_answer_that_contradicts_its_moves_is_refused(change, solved, run, monke
     ],
 )
 def test_long_list_is_confirmed_by_kernels(spec, compiled, solved, run, monkeypatch):
-    monkeypatch.setenv("STRONGSOLVE_COMPILE", str(int(compiled)))
-    monkeypatch.setattr("strongsolve.solver.compiler.program.WORTH_COMPILING", 1)
+    monkeypatch.setenv("STRONGSOLVE_COMPILE", "1" if compiled else "interpret")
+    monkeypatch.setattr("strongsolve.solver.compiler.policy.KERNEL_SECONDS", 1)
     monkeypatch.setattr("strongsolve.analysis.confirming._MOST_HASHES", 32)
     shutil.copy(solved(spec, compiled=False), "db.h5")
     with strongsolve.open_database("db.h5") as database:
@@ -172,11 +172,11 @@ def test_solve_that_gave_up_compiling_goes_on_uncompiled(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     game, path = rarely_too_large(30), tmp_path / "db.h5"
-    monkeypatch.setattr("strongsolve.solver.solve.join", stop)
+    monkeypatch.setattr("strongsolve.solver.graph.drafting.join", stop)
     with pytest.warns(match="uncompiled"), pytest.raises(KeyboardInterrupt):
         strongsolve.solve(game, path)
     monkeypatch.undo()
-    for needless in ("checks.preflight.prepare", "passes.backward.Retrograde"):
+    for needless in ("checks.preflight.checked_program", "graph.expansion.Expander.expand"):
         monkeypatch.setattr(f"strongsolve.solver.{needless}", None)
     with pytest.warns(match="outgrows 64 bits"), strongsolve.solve(game, path) as database:
         naive.assert_agrees(database)
@@ -184,7 +184,7 @@ def test_solve_that_gave_up_compiling_goes_on_uncompiled(tmp_path, monkeypatch):
 
 @pytest.mark.heavy
 def test_every_command_goes_on_uncompiled_from_a_rare_overflow(tmp_path, monkeypatch):
-    monkeypatch.setattr(verify, "PLAIN_PROOF_SECONDS", 0)
+    monkeypatch.setattr("strongsolve.solver.compiler.policy.WARM_SECONDS", 0)
     monkeypatch.setattr("strongsolve.solver.checks.preflight._QUICK_GAMES", 1)
     game = rarely_too_large(3500)
 

@@ -58,8 +58,8 @@ def layers(step):
 
 @pytest.mark.parametrize("compiled", [False, pytest.param(True, marks=pytest.mark.heavy)])
 def test_tiers_larger_than_the_budget_are_paged(compiled, room, monkeypatch):
-    monkeypatch.setenv("STRONGSOLVE_COMPILE", str(int(compiled)))
-    monkeypatch.setattr("strongsolve.solver.verify.PLAIN_PROOF_SECONDS", 0)
+    monkeypatch.setenv("STRONGSOLVE_COMPILE", "1" if compiled else "interpret")
+    monkeypatch.setattr("strongsolve.solver.compiler.policy.WARM_SECONDS", 0)
     game, missed, real = layers(7), [], compact.segment_at
     with strongsolve.solve(game) as database:
         expected = [database.info()[fact] for fact in FACTS]

@@ -84,7 +84,7 @@ def served(tmp_path_factory):
         (top / f"{name}.py").write_text(source)
     jobs = SPECS | {name: (str(top / f"{name}.py"), None) for name in games}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("STRONGSOLVE_COMPILE", "0")
+        patch.setenv("STRONGSOLVE_COMPILE", "interpret")
         for name, (spec, start) in jobs.items():
             strongsolve.solve(spec, folder / f"{name}.h5", start=start, threads=1).close()
         strongsolve.solve("subtraction", top / "private.h5").close()

@@ -1,0 +1,87 @@
+"""Tells the author of a slow game which function has the time, and what to add next."""
+
+import random
+import time
+import warnings
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from strongsolve.kit.game import Game, Position, identity, is_hashless
+from strongsolve.solver.run.job import Job
+from strongsolve.solver.run.session import Progress, Session
+
+SLOW_SECONDS = 10.0
+
+_TIMED_SECONDS, _LONGEST_GAME, _MOST_MOVES = 0.2, 100, 1000
+
+
+def advising(session: Session) -> Progress:
+    """The session's `progress`, which also gives the advice, once, when the solve is slow."""
+    progress, is_due, began = session.progress, not session.job.loaded.built_in, time.monotonic()
+
+    def tell(stage: str, done: float | None, /) -> None:
+        nonlocal is_due, began
+        progress(stage, done)
+        began = time.monotonic() if "compiling" in stage else began
+        if is_due and time.monotonic() - began - session.program.seconds_compiling > SLOW_SECONDS:
+            is_due = False
+            warnings.warn(advice(session.job, session.program.compiled), stacklevel=2)
+
+    return tell
+
+
+def advice(job: Job, compiled: bool) -> str:
+    seconds: dict[str, float] = defaultdict(float)
+    with suppress(Exception):  # the solve reports a game that fails
+        _time_random_play(job.loaded.game, job.written_start, seconds)
+    slowest, total = sorted(seconds, key=seconds.__getitem__, reverse=True), sum(seconds.values())
+    listed = ", ".join(f"`{name}` {seconds[name] / total:.0%}" for name in slowest[:3] if total)
+    where = f" Timed in plain Python on random play, the rules spend most in {listed}." * bool(
+        listed
+    )
+    return f"this solve is slow.{where} Next: {_next_rung(job, compiled)}."
+
+
+def _next_rung(job: Job, compiled: bool) -> str:
+    game = job.loaded.game
+    if not compiled and not job.for_kernels():
+        return "make each position a tuple or NamedTuple of small integers, so that it is compiled"
+    if not compiled:
+        return "see what `strongsolve check` says of compiling it; if nothing, that is to come"
+    if not game.symmetries and game.players == 2:
+        return "give `symmetries=`, if the board has any, and a dense hash with `size=`"
+    if is_hashless(game) or game.size is None:
+        return "give a dense hash with `size=`, such as kit.subsets and kit.two_colours make"
+    if not game.tiers or not game.parents:
+        return "give `tiers=`, and `parents=` if play can loop"
+    return "keep each side's pieces as the bits of one integer, with kit.Grid"
+
+
+def _time_random_play(game: Game, start: Position, seconds: dict[str, float]) -> None:
+    """Each function is called as often as a solve calls it."""
+
+    def timed(name: str, function: Callable[..., Any], *given: Any) -> Any:
+        began = time.thread_time()
+        result = function(*given)
+        result = list(islice(result, _MOST_MOVES)) if name in ("moves", "symmetries") else result
+        seconds[name] += time.thread_time() - began
+        return result
+
+    chance, deadline = random.Random(0), time.monotonic() + _TIMED_SECONDS
+    while time.monotonic() < deadline and start is not None:
+        position = start
+        for _ in range(_LONGEST_GAME):
+            if game.hash is not identity:
+                timed("unhash", game.unhash, game.hash(position))
+            if time.monotonic() > deadline or timed("primitive", game.primitive, position):
+                break
+            moves = timed("moves", game.moves, position)
+            children = [timed("do_move", game.do_move, position, move) for move in moves]
+            for name in ("hash", "symmetries"):
+                if (function := getattr(game, name)) not in (None, identity):
+                    for child in children:
+                        timed(name, function, child)
+            position = chance.choice(children or [start])

@@ -1,0 +1,88 @@
+"""When to compile. Every command asks here, and goes on in plain Python while that is sooner."""
+
+import hashlib
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+# What compiling costs, and what loading compiled code does.
+COLD_SECONDS, WARM_SECONDS = 6.0, 0.9
+KERNEL_SECONDS = 3e-4  # for a position, in a kernel that is not compiled
+STEP_SECONDS = 2e-6  # for an item, in one that uses no game
+
+_MOST_SLOTS_TO_LIST, _LIKELY_LARGE = 1 << 18, 1 << 24
+
+_Mode = Literal["auto", "never", "always", "interpret"]
+_MODES: dict[str, _Mode] = {"0": "never", "1": "always", "interpret": "interpret"}
+
+_plain_steps = 0
+
+
+def mode() -> _Mode:
+    """With `interpret`, a solve runs the kernels, but as plain Python. Most tests do that."""
+    return _MODES.get(os.environ.get("STRONGSOLVE_COMPILE", ""), "auto")
+
+
+def may_compile_games() -> bool:
+    return mode() in ("auto", "always")
+
+
+def patience(game: str | None = None) -> float:
+    """The seconds of plain Python that compiling a game must save. `game` names its rules."""
+    return WARM_SECONDS if mode() != "auto" or (game and was_compiled(game)) else COLD_SECONDS
+
+
+def is_worth_compiling(positions: int, game: str | None = None) -> bool:
+    return positions * KERNEL_SECONDS >= patience(game)
+
+
+def is_on_trial(game: str) -> bool:
+    """Whether to start in plain Python, and see how far that gets."""
+    return mode() == "auto" and not was_compiled(game)
+
+
+def trial_seconds(game: str, slots: int | None, every_slot: bool) -> float:
+    """How much work may come in sight before plain Python gives up a solve. 0 is for no trial."""
+    if not is_on_trial(game) or (every_slot and (slots or 0) > _MOST_SLOTS_TO_LIST):
+        return 0
+    return COLD_SECONDS / (10 if (slots or 0) > _LIKELY_LARGE else 1)
+
+
+def gives_up(spent: float, in_sight: float, limit: float) -> bool:
+    """Whether plain Python should make way, after some seconds, and with more surely to come."""
+    return in_sight > limit or (in_sight > 0 and spent > 2 * COLD_SECONDS)
+
+
+def general_is_worth_compiling(steps: int) -> bool:
+    """The same for the kernels that use no game. They count all that they have been given."""
+    global _plain_steps
+    _plain_steps += steps
+    is_loaded = "numba" in sys.modules or mode() in ("always", "interpret")
+    return is_loaded or _plain_steps * STEP_SECONDS > 2 * WARM_SECONDS
+
+
+def was_compiled(game: str) -> bool:
+    with suppress(OSError, RuntimeError):
+        return _note(game).exists()
+    return False
+
+
+def note_compiled(game: str) -> None:
+    with suppress(OSError, RuntimeError):
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        _note(game).touch()
+
+
+def cache_folder() -> Path:
+    home = os.environ.get("XDG_CACHE_HOME")
+    return Path(
+        os.environ.get("STRONGSOLVE_CACHE") or Path(home or Path.home() / ".cache", "strongsolve")
+    )
+
+
+def _note(game: str) -> Path:
+    return (
+        cache_folder() / f"{hashlib.sha256(game.encode(errors='replace')).hexdigest()[:40]}.large"
+    )

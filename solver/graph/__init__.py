@@ -1,0 +1,1 @@
+"""Solves without the compiler: the rules list the whole graph once, and NumPy does the rest."""

@@ -1,0 +1,71 @@
+"""Proves a database of a game that does not compile, by listing its graph again."""
+
+import tempfile
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from strongsolve.db import games
+from strongsolve.db.reader import Reader
+from strongsolve.db.records import ABSENT
+from strongsolve.kit.behaviour import canonical_hash
+from strongsolve.kit.view import View
+from strongsolve.positions.keys import Keys
+from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.graph import blame
+from strongsolve.solver.graph.exploration import Exploration
+from strongsolve.solver.graph.log import Log
+from strongsolve.solver.graph.proof import wrong_records
+from strongsolve.solver.passes.prove import MOST_NAMED, Proof
+from strongsolve.solver.passes.prove_kernels import UNKNOWN
+from strongsolve.solver.run.session import Session
+from strongsolve.solver.run.workdir import WorkDir
+
+
+def prove_by_graph(session: Session, reader: Reader, view: View) -> Proof:
+    """For a file of format 2: that it holds just what play reaches, and that its records follow."""
+    is_packed = "digits" in (reader.positions or {})
+    keys = Keys(view.written, None if is_packed else reader.positions)
+    with tempfile.TemporaryDirectory(prefix="strongsolve-") as folder:
+        log = Log(WorkDir(Path(folder)))
+        session = replace(session, budget=session.budget.without_compiler())
+        with blame.explained(session.job, keys, log):
+            Exploration(session, log, keys, view.number_of if is_packed else None, None).run()
+        session.budget.require(40 * log.found, f"proving {log.found:,} positions")
+        hashes, held = reader.hashes(), np.concatenate([*map(reader.records, reader.segments())])
+        slots = _slots_of_hashes(hashes, log) if is_packed else _slots_of_keys(reader, keys, log)
+
+        def named(numbers: Array, stored: Array, due: Array) -> Proof:
+            some = map(keys.decode, log.keys_of(numbers[:MOST_NAMED].tolist()))
+            found = (canonical_hash(view, view.number_of(position)) for position in some)
+            return Proof(
+                0, len(numbers), [*zip(found, stored.tolist(), due.tolist(), strict=False)]
+            )
+
+        proof, records = Proof(len(hashes), 0, []), np.where(slots < 0, ABSENT, held[slots])
+        if len(missing := np.flatnonzero(records == ABSENT)):
+            return proof.plus(named(missing, records[missing], np.full(MOST_NAMED, UNKNOWN)))
+        for wrong, due in wrong_records(log, records, view.scoring):
+            if len(wrong):
+                is_named = len(proof.named) < MOST_NAMED
+                proof = proof.plus(
+                    named(wrong, records[wrong], due) if is_named else Proof(0, len(wrong), [])
+                )
+    is_stray = np.ones(len(hashes), np.bool_)
+    is_stray[slots] = False
+    strays = [(int(hashes[n]), int(held[n]), ABSENT) for n in np.flatnonzero(is_stray)[:MOST_NAMED]]
+    return proof.plus(Proof(0, int(is_stray.sum()), strays))
+
+
+def _slots_of_hashes(hashes: Array, log: Log) -> Array:
+    found = log.column("hashes")
+    slots = np.minimum(hashes.searchsorted(found), len(hashes) - 1)
+    return np.where(hashes[slots] == found, slots, -1)
+
+
+def _slots_of_keys(reader: Reader, keys: Keys, log: Log) -> Array:
+    stored = games.StoredKeys(reader, keys)
+    slots = map(stored.slot_of, map(keys.identity, chain.from_iterable(log.keys())))
+    return np.fromiter((-1 if slot is None else slot for slot in slots), np.int64, log.found)

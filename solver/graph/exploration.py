@@ -1,0 +1,214 @@
+"""Lists every position and move of a game, breadth first, on all cores."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import count, islice
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from strongsolve.kit.errors import ResourceError
+from strongsolve.kit.game import Position
+from strongsolve.kit.sizes import size_text
+from strongsolve.positions.keys import Keys
+from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.graph import key_set
+from strongsolve.solver.graph.auditing import Auditor
+from strongsolve.solver.graph.expansion import Expander, Stretch, Stumble
+from strongsolve.solver.graph.key_set import KeySet
+from strongsolve.solver.graph.log import Log
+from strongsolve.solver.graph.workers import Workers
+from strongsolve.solver.run.session import Session
+
+MOST_POSITIONS = (1 << 31) - (1 << 25)  # a child's number shares 32 bits with a flag
+ALONE_SECONDS = 0.1  # a game that takes less starts no other process
+SHARED_SECONDS, TASK_SECONDS = 0.002, 0.04  # the least work to share out, and the most in a task
+SLACK_BYTES = 1 << 28  # of address space, for what one task may add before the budget is tested
+
+# Given the seconds spent, and those that the positions in sight will take: whether to give up.
+Impatience: TypeAlias = Callable[[float, float], bool]
+_Twins: TypeAlias = list[tuple[bytes, bytes]]
+
+
+class GaveUp(Exception):
+    """The graph is large enough for the compiler to be worth its wait."""
+
+
+class _Answer(NamedTuple):
+    stretch: Stretch  # its children count through the row
+    row: bytes
+    sums: Array
+    seconds: float
+
+
+class Exploration:
+    """It goes on from what `log` holds. A fault in the game raises `Stumble`."""
+
+    def __init__(
+        self,
+        session: Session,
+        log: Log,
+        keys: Keys,
+        hash_of: Callable[[Position], int] | None,
+        impatience: Impatience | None,
+    ) -> None:
+        self._session, self._log, self._keys, self._impatience = session, log, keys, impatience
+        self._expander = Expander(session.job.loaded.game, keys, hash_of)
+        self._auditor = Auditor(session.job, keys, checks_all=impatience is not None)
+        self._found = KeySet(keys.overlooked, max(session.budget.room, 0) + SLACK_BYTES)
+        self._workers: Workers[tuple[bytes, _Twins], _Answer] | None = None
+        self._given, self._unchecked = log.expanded, list[_Twins]()  # to the workers
+        self._began, self._each, self._task_size = time.monotonic(), 0.0, 1
+
+    def run(self) -> KeySet:
+        log, found = self._log, self._found
+        for keys in log.keys() if log.found else self._roots():
+            self._require_room(len(keys), sum(map(len, keys)))
+            found.append(keys, key_set.checksums(keys, self._keys.overlooked))
+            self._look_up()
+        if not log.found:
+            log.add_keys(found.row(0, found.count), found.count)
+        try:
+            with self._session.checkpointing(lambda: self._save(durable=True)):
+                while log.expanded < found.count:
+                    self._step()
+                    if log.is_due:
+                        self._save()
+                    self._look_up()
+        except (GaveUp, ResourceError):
+            self._save()
+            raise
+        finally:
+            if self._workers:
+                self._workers.close()
+        self._auditor.check_twins(found.twins)
+        found.close()
+        return found
+
+    def _roots(self) -> Iterator[list[bytes]]:
+        job, keys = self._session.job, self._keys
+        if not job.every_legal_slot:
+            yield keys.orbit(job.written_start)[:1]
+            return
+        legal = filter(None, map(self._legal_key, range(job.game.size or 0)))
+        yield from iter(lambda: list(islice(legal, 1 << 10)), [])
+
+    def _legal_key(self, slot: int) -> bytes | None:
+        game, key = self._session.job.loaded.game, b"%016x" % slot
+        try:
+            if not game.legal or not game.legal(position := game.unhash(slot)):
+                return None
+            if game.hash(position) == slot:
+                return key if self._keys.orbit(position)[0] == key else None
+        except Exception:
+            raise Stumble(key) from None
+        raise Stumble(key)
+
+    def _look_up(self) -> None:
+        """From the work: to the signals, the clock and the budget."""
+        found, session = self._found, self._session
+        session.pool.tick()
+        session.report(f"found {found.count:,} positions", None)
+        self._require_room(0, 0)
+        in_sight = (found.count - self._log.expanded) * self._each / session.budget.threads
+        if self._impatience and self._impatience(time.monotonic() - self._began, in_sight):
+            raise GaveUp
+
+    def _step(self) -> None:
+        threads, workers = self._session.budget.threads, self._workers
+        if not workers and threads > 1 and self._is_worth_sharing():
+            is_slow = time.monotonic() - self._began > ALONE_SECONDS
+            workers = self._workers = Workers(threads, self._answer) if is_slow else None
+        if workers:
+            workers.collect()
+            while workers.has_room and self._is_worth_sharing():
+                self._unchecked.append(self._found.twins)
+                self._found.twins = []
+                workers.give((self._take(threads), self._unchecked[-1]))
+        if workers and workers.pending:
+            for answer in workers.results():
+                del self._unchecked[0]
+                self._absorb(answer)
+        elif self._is_worth_sharing():
+            twins, self._found.twins = self._found.twins, []
+            self._absorb(self._answer((self._take(1), twins)))
+        else:
+            self._follow()
+
+    def _is_worth_sharing(self) -> bool:
+        waiting = self._found.count - self._given
+        return waiting > 1 and waiting * self._each >= SHARED_SECONDS
+
+    def _take(self, sharers: int) -> bytes:
+        first, waiting = self._given, self._found.count - self._given
+        self._given += min(self._task_size, -(-waiting // sharers))
+        return self._found.row(first, self._given)
+
+    def _answer(self, task: tuple[bytes, _Twins]) -> _Answer:
+        """This is what a worker runs."""
+        keys, began = key_set.split(task[0]), time.monotonic()
+        places: dict[bytes, int] = defaultdict(count().__next__)
+        stretch = self._expander.expand(keys, places.__getitem__)
+        self._auditor.earn(time.monotonic() - began)
+        self._auditor.check_positions(keys)
+        self._auditor.check_twins(task[1])
+        children = list(places)
+        sums = key_set.checksums(children, self._keys.overlooked)
+        return _Answer(stretch, key_set.joined(children), sums, time.monotonic() - began)
+
+    def _absorb(self, answer: _Answer) -> None:
+        keys, children = key_set.split(answer.row), answer.stretch.children
+        self._require_room(len(keys), len(answer.row))
+        numbers = 2 * self._found.add_many(keys, answer.sums).astype(np.uint32)
+        stretch = answer.stretch._replace(children=numbers[children >> 1] | children & 1)
+        self._note(stretch, answer.seconds)
+
+    def _follow(self) -> None:
+        """Along thin play, where each position waits for the one before it."""
+        found, first, began = self._found, self._given, time.monotonic()
+        keys = key_set.split(found.row(first, found.count))
+        known, add = found.count, found.add
+
+        def number(key: bytes) -> int:
+            nonlocal known
+            if (given := add(key)) == known:
+                known += 1
+                keys.append(key)
+            return given
+
+        try:
+            stretch = self._expander.expand(islice(keys, self._task_size), number)
+        except Stumble as stumble:
+            if sound := keys[: keys.index(stumble.key)]:  # which the way there leads through
+                self._note(self._expander.expand(sound, number), 0)
+            raise
+        self._given += len(stretch.degrees)
+        self._note(stretch, seconds := time.monotonic() - began)
+        self._auditor.earn(seconds)
+        self._auditor.check_positions(keys[: len(stretch.degrees)])
+
+    def _note(self, stretch: Stretch, seconds: float) -> None:
+        log, found, size = self._log, self._found, len(stretch.degrees)
+        log.add_keys(found.row(log.found, found.count), found.count)
+        log.add(stretch)
+        self._each = (self._each + seconds / size) / 2
+        self._task_size = min(max(int(TASK_SECONDS / max(self._each, 1e-6)), 1), 4 * size)
+
+    def _save(self, durable: bool = False) -> None:
+        """A piece must not hold a position whose twin is yet to be checked."""
+        for twins in (*self._unchecked, self._found.twins):
+            self._auditor.check_twins(twins)
+            twins.clear()
+        self._log.save(durable)
+
+    def _require_room(self, keys: int, size: int) -> None:
+        budget, found = self._session.budget, self._found
+        is_full = found.count + keys > MOST_POSITIONS
+        if is_full or found.bytes_with(keys, size) > budget.room:
+            limit = "limit of 2**31" if is_full else f"memory budget ({size_text(budget.limit)})"
+            raise ResourceError(
+                f"stopped at the {limit} after finding {found.count:,} positions, with more still "
+                "coming. If the game has an end of positions, raise --memory, or give it "
+                "`symmetries` or a dense hash and a `size`"
+            )

@@ -1,0 +1,83 @@
+"""A game's positions as keys: bytes that tell any two positions apart, and give them back."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from strongsolve.kit.errors import ContractError
+from strongsolve.kit.game import HASH_LIMIT, Game, Position
+from strongsolve.positions import marks
+from strongsolve.positions.decoding import Decoder
+from strongsolve.positions.encoding import Encoder
+from strongsolve.positions.survey import survey
+
+Watch = Callable[[], bool]
+
+
+class Keys:
+    """Two keys are of one position if their `identity` is equal."""
+
+    encode: Callable[[Position], bytes]
+    decode: Callable[[bytes], Position]
+
+    def __init__(self, game: Game, layout: dict[str, Any] | None = None) -> None:
+        """With the `layout` of a database's keys, or else with a new one."""
+        found = survey(game)
+        names = [cls.__name__ for cls in found.classes]
+        self.layout = layout or {"classes": names, "minds_types": found.minds_types}
+        classes = _called(self.layout["classes"], found.classes)
+        encoder = Encoder(classes, bool(self.layout["minds_types"]))
+        self.encode, self.decode = encoder.encode, Decoder(classes).decode
+        self.overlooked, self._symmetries = encoder.overlooked, game.symmetries
+
+    def identity(self, key: bytes) -> bytes:
+        return key.translate(None, self.overlooked)
+
+    def orbit(self, position: Position) -> list[bytes]:
+        """The keys of a position's different images, in order. The first is the canonical one."""
+        images = [position, *(self._symmetries(position) if self._symmetries else ())]
+        keys = {self.identity(key): key for key in map(self.encode, reversed(images))}
+        return [keys[identity] for identity in sorted(keys)]
+
+    def watch(self, position: Position, key: bytes) -> Watch | None:
+        """A test of whether a position is still that of its key; None if it cannot change."""
+        if not key.translate(None, marks.UNCHANGING):
+            return None
+        if marks.OBJECT in key or marks.ARRAY in key:
+            identity = self.identity(key)
+            return lambda: self.identity(self.encode(position)) == identity
+        copy = self.decode(key)
+        return lambda: position == copy
+
+
+class HashKeys(Keys):
+    """For a game with a hash of its own, which is then the key, in 16 hexadecimal digits."""
+
+    def __init__(self, game: Game) -> None:
+        self.overlooked, self._symmetries = b"", game.symmetries
+        self._game, self._size = game, game.size or HASH_LIMIT
+        try:
+            model = game.unhash(0) if game.start is None else game.start
+            self._may_change = bool(Keys(game).encode(model).translate(None, marks.UNCHANGING))
+        except ContractError:
+            self._may_change = True
+
+    def encode(self, position: Position) -> bytes:
+        number = operator.index(self._game.hash(position))
+        if not 0 <= number < self._size:
+            raise ContractError("hash", f"the hash {number} is out of range")
+        return b"%016x" % number
+
+    def decode(self, key: bytes) -> Position:
+        return self._game.unhash(int(key, 16))
+
+    def watch(self, position: Position, key: bytes) -> Watch | None:
+        return (lambda: self._game.hash(position) == int(key, 16)) if self._may_change else None
+
+
+def _called(names: Sequence[str], classes: Sequence[type]) -> list[type | None]:
+    left, found = list(classes), list[type | None]()
+    for name in names:
+        found.append(cls := next((cls for cls in left if cls.__name__ == name), None))
+        left = [other for other in left if other is not cls]
+    return found
