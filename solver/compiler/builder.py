@@ -14,6 +14,7 @@ from strongsolve.solver.compiler.clone import CompilingCloner
 from strongsolve.solver.compiler.compiling import Clock, tuned_interpreter
 from strongsolve.solver.compiler.errors import CompileError
 from strongsolve.solver.compiler.origins import Origins
+from strongsolve.solver.compiler.routes import Routes
 from strongsolve.solver.compiler.stops import Inexact
 
 
@@ -35,6 +36,7 @@ class Builder:
         )
         self._values = {name: cloner.convert(value) for name, value in values.items()}
         self._origins.bind(self._values, cloner.originals)
+        self._values = self._values | Routes(values, self._values, self._origins, self._key).rules()
 
     @property
     def seconds(self) -> float:

@@ -66,5 +66,5 @@ def _toolchain() -> bytes:
     processor = cpu_target.target_context.codegen().magic_tuple()
     versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-    sources = [file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))]
+    sources = [file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))]
     return hashlib.sha256(repr((processor, versions, settings, sources)).encode()).digest()

@@ -54,11 +54,16 @@ class Origins:
 
     def __init__(self) -> None:
         self._functions: list[FunctionType] = []
+        self._translated: list[FunctionType] = []
         self._rules: Mapping[str, Any] = {}
         self._originals: Mapping[int, Any] = {}
 
     def add(self, function: FunctionType) -> None:
         self._functions.append(function)
+
+    def add_translated(self, functions: list[FunctionType]) -> None:
+        """Functions of which only the lines are wanted."""
+        self._translated += functions
 
     def bind(self, rules: Mapping[str, Any], originals: Mapping[int, Any]) -> None:
         """`originals` has what Python sees, by the id of what compiled code sees in its place."""
@@ -68,14 +73,20 @@ class Origins:
         """The kinds of each operand, over all uses of an operator on a line."""
         return self._flow.operands[place.filename, place.line, operation]
 
+    @property
+    def passes_numpy_numbers(self) -> bool:
+        """Whether a position or a move may hold one."""
+        return not NUMPY_KINDS.isdisjoint(self._flow.passed)
+
     # Cached code serves a game that has moved in its file, so it names a line by these numbers.
 
     def site(self, function: FunctionType, line: int) -> tuple[int, int]:
         rank = bisect_right(lines_of(function.__code__), line) - 1
-        return self._functions.index(function), max(rank, 0)
+        named = [*self._translated, *self._functions]
+        return (named.index(function), max(rank, 0)) if function in named else (0, 0)
 
     def place(self, site: tuple[int, int]) -> str:
-        code = self._functions[site[0]].__code__
+        code = [*self._translated, *self._functions][site[0]].__code__
         return f"{code.co_filename}, line {lines_of(code)[site[1]]}"
 
     @cached_property
@@ -121,6 +132,7 @@ class _Flow:
             for function, body in self._bodies.items():
                 for step in body:
                     self._run(function, step)
+        self.passed = self._kinds[_POSITION] | self._kinds[_MOVE]
 
     def _call_rules(self, rules: Mapping[str, Any]) -> None:
         for name, rule in rules.items():

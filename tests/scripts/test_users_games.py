@@ -177,11 +177,12 @@ def test_compiled_exception_deep_in_the_game_shows_the_users_frames(run):
 
 def test_code_that_cannot_compile_is_solved_with_its_line_and_a_hint(run):
     spec = write(
-        table=("def game", "COST = {1: 1, 2: 2, 3: 3}\ndef game"),
-        edit=("heap - count", "heap - COST[count]"),
+        table=("def game", "import fractions\ndef game"),
+        edit=("heap - count", "heap - int(fractions.Fraction(count))"),
     )
     with pytest.warns(
-        UserWarning, match=r"(?s)heap\.py, line 13 cannot be compiled: keep tables.*uncompiled"
+        UserWarning,
+        match=r"(?s)heap\.py, line 13 cannot be compiled: `fractions.Fraction`.*uncompiled",
     ):
         assert run("solve", spec, "--json").json["remoteness"] == 11
 

@@ -193,28 +193,38 @@ def test_cached_code_names_the_line_as_it_is_now(both):
     ("body", "hint"),
     [
         ("for n in {a, b, 8}: return n", "order"),
-        ("return {a, b}", "order"),
+        ("return {a, b}", "a set"),
         ("return list({a, b})[0]", "order"),
         ("return {a, b}.pop()", "order"),
-        ("return int((a, b) == GOAL)", "as a tuple"),
-        ("return 1 if RAGGED[a] else 0", "as an array"),
-        ("return len(RAGGED[a] + RAGGED[b])", "as an array"),
-        ("return (U8 * 2)[a]", "whole array"),
-        ("return sorted([a, b], key=lambda n: n & 1)[0]", "lambda"),
-        ("return named(a, b)", "keyword-only"),
-        ("return np.random.randint(2)", "cannot use"),
+        ("return (U8 * 2)[a]", "whole NumPy array"),
+        ("return np.random.randint(2)", "chance"),
     ],
 )
 def test_what_would_differ_is_not_compiled(body, hint, both):
-    source = f"GOAL, RAGGED = [1, 1], [[0], [1, 2]]\ndef f(a, b):\n    {body}\n\n"
-    source += "def named(a, b=2, *, c=1): return c"
     with pytest.raises(CompileError) as error:
-        both(source)[1](1, 1)
+        both(f"\ndef f(a, b):\n    {body}\n")[1](1, 1)
     explanation = preflight.explain(error.value)
-    assert (
-        f"rules0.py, line {5 if 'named' in body else 3} " in explanation,
-        hint in explanation,
-    ) == (True, True), explanation
+    assert ("rules0.py, line 3 " in explanation, hint in explanation) == (True, True), explanation
+
+
+@pytest.mark.parametrize(
+    ("body", "hint"),
+    [
+        ("return int((a, b) == GOAL)", "as a tuple"),
+        ("return 1 if RAGGED[a] else 0", "as an array"),
+        ("return len(RAGGED[a] + RAGGED[b])", "as an array"),
+        ("return sorted([a, b], key=lambda n: n & 1)[0]", "lambda"),
+        ("return named(a, b)", "keyword-only"),
+    ],
+)
+def test_what_would_differ_under_numba_is_translated_or_not_compiled(body, hint, both, monkeypatch):
+    monkeypatch.setenv("STRONGSOLVE_NUMBA_ERRORS", "1")
+    source = "GOAL, RAGGED = [1, 1], [[], [1, 2]]\ndef named(a, b=2, *, c=1): return c\n"
+    plain, compiled = both(f"{source}def f(a, b):\n    {body}\n")
+    assert [compiled(0, 1), compiled(1, 1)] == [plain(0, 1), plain(1, 1)]
+    with pytest.raises(CompileError) as error:
+        both(f"{source}def f(a, b):\n    a = int(a / 1)\n    {body}\n")[1](1, 1)
+    assert hint in preflight.explain(error.value)
 
 
 def test_try_cannot_swallow_what_is_caught(both):

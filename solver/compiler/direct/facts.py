@@ -1,0 +1,275 @@
+"""What the passes over a rule have found out. A rule is gone through until this stops growing."""
+
+import hashlib
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Sequence
+from enum import Enum, IntEnum
+from typing import Any
+
+import numpy as np
+
+from strongsolve.solver.compiler.direct import kinds
+from strongsolve.solver.compiler.direct.kinds import (
+    CONSTANT,
+    INT,
+    KEPT,
+    NARROW,
+    NEVER,
+    NUMPY_WORD,
+    OPAQUE,
+    SPAN,
+    SYMBOL,
+    UNSET,
+    Clash,
+    Family,
+    Kind,
+    Known,
+    Maybe,
+    Record,
+    Row,
+    Whole,
+)
+
+_LONGEST_RECORD = 4
+_TABLES: dict[type, str] = {list: kinds.LIST, tuple: kinds.TUPLE, range: kinds.RANGE}
+_TABLES |= dict.fromkeys((dict, defaultdict, OrderedDict), kinds.DICT)
+_TABLES |= dict.fromkeys((set, frozenset), kinds.SET_TABLE)
+_OF_ANY_NAMED_TUPLE = {
+    *("__doc__", "__slots__", "__module__", "__annotations__", "__orig_bases__", "__dict__"),
+    *("__repr__", "__str__", "__getnewargs__", "__match_args__", "__firstlineno__"),
+    *("__static_attributes__", "__replace__", "__annotate_func__", "__classdictcell__"),
+}
+
+
+class Site:
+    """A place in the code with its calls inlined. Each pass finds the same one there."""
+
+    def __init__(self) -> None:
+        self.kind: Kind = NEVER
+        self.row = Row(Family())
+        self._below: dict[Any, Site] = defaultdict(Site)
+        self._visits: Counter[Any] = Counter()
+
+    def below(self, tag: Any) -> "Site":
+        return self._below[tag]
+
+    def next(self, tag: Any) -> "Site":
+        """Another for each time that `tag` is met here."""
+        self._visits[tag] += 1
+        return self._below[tag, self._visits[tag]].afresh()
+
+    def afresh(self) -> "Site":
+        self._visits.clear()
+        return self
+
+
+class Facts:
+    def __init__(self) -> None:
+        self.root, self.changed = Site(), False
+        # The objects are kept so that their ids are not used again.
+        self._constants: dict[int, tuple[Any, Kind]] = {}
+        self._tables: dict[int, tuple[Any, Row]] = {}
+        self.indexes: dict[int, tuple[Any, Any]] = {}
+        self.attributes: dict[tuple[int, str], tuple[Any, Any]] = {}
+        self._folded: dict[str, Any] = {}
+
+    def intern(self, value: Any) -> Any:
+        """The same object in each pass, for plain data that is worked out at compile time."""
+        return self._folded.setdefault(repr(value), value)
+
+    def mark(self, row: Row, *marks: str) -> None:
+        self.changed |= not row.family.marks.issuperset(marks)
+        row.family.marks.update(marks)
+
+    def measure(self, row: Row, length: int | None) -> None:
+        self.changed |= length not in row.family.lengths
+        row.family.lengths.add(length)
+
+    def admit(self, row: Row, item: Kind, site: Site) -> None:
+        """Make a row's items able to be `item`."""
+        joined = self._stored(row.item, item, site)
+        row.family.item = joined
+
+    def carry(self, site: Site, kind: Kind) -> Kind:
+        """The kind of a variable at the head of a loop, which `kind` reaches."""
+        site.kind = self._stored(site.kind, kind, site)
+        return site.kind
+
+    def _stored(self, before: Kind, kind: Kind, site: Site) -> Kind:
+        joined = self.join(before, self.general(kind), site)
+        self.changed |= joined != before
+        self._keep(joined)
+        return joined
+
+    def _keep(self, kind: Kind) -> None:
+        if isinstance(kind, Row):
+            self.mark(kind, KEPT)
+        elif isinstance(kind, Maybe):
+            self._keep(kind.present)
+        elif isinstance(kind, Record):
+            for item in kind.items:
+                self._keep(item)
+
+    def join(self, a: Kind, b: Kind, site: Site) -> Kind:
+        """The least kind that holds both."""
+        if a == b or b == NEVER:
+            return a
+        if a == NEVER or b == OPAQUE:
+            return b
+        if a == OPAQUE:
+            return a
+        for absent in (UNSET, None):
+            present = [_without(kind, absent) for kind in (a, b)]
+            if present != [a, b]:
+                return Maybe(self.join(present[0], present[1], site), absent)
+        a, b = self.general(a), self.general(b)
+        if a == b or isinstance(a, Clash) or isinstance(b, Clash):
+            return a if isinstance(a, Clash) else b
+        if isinstance(a, Whole) and isinstance(b, Whole):
+            return NARROW if NARROW in (a, b) else NUMPY_WORD if NUMPY_WORD in (a, b) else INT
+        if isinstance(a, Record) and isinstance(b, Record) and len(a.items) == len(b.items):
+            pairs = enumerate(zip(a.items, b.items, strict=True))
+            items = tuple(self.join(x, y, site.below(n)) for n, (x, y) in pairs)
+            return Record(items, a.cls if a.cls is b.cls else tuple)
+        types = kinds.types_of(a) | kinds.types_of(b)
+        if kinds.types_of(a) and kinds.types_of(b) and (kinds.DICT not in types or len(types) == 1):
+            row = next((kind for kind in (a, b) if isinstance(kind, Row)), site.row)
+            self._absorb(row, a, site.below("item"))
+            self._absorb(row, b, site.below("item"))
+            return row
+        return Clash(f"{kinds.name_of(a)} and {kinds.name_of(b)}")
+
+    def _absorb(self, row: Row, other: Kind, site: Site) -> None:
+        if not isinstance(other, Row):
+            self.mark(row, *kinds.types_of(other))
+            self.measure(row, kinds.length_of(other))
+            for item in other.items if isinstance(other, Record) else [INT]:
+                self.admit(row, item, site)
+        elif other != row:
+            gone, self.changed = other.family, True
+            gone.merged_into = row.family
+            row.family.marks |= gone.marks
+            row.family.lengths |= gone.lengths
+            self.admit(row, gone.item, site)
+
+    def general(self, kind: Kind) -> Kind:
+        """With room for what is only known of it."""
+        if isinstance(kind, Record):
+            return Record(tuple(map(self.general, kind.items)), kind.cls)
+        if isinstance(kind, Maybe):
+            return Maybe(self.general(kind.present), kind.absent)
+        if not isinstance(kind, Known) or kind.value is UNSET:
+            return kind
+        if not is_table(kind.value) or type(kind.value) is range:
+            return SPAN if type(kind.value) is range else _scalar(kind.value)
+        if id(kind.value) not in self._constants:
+            self._constants[id(kind.value)] = kind.value, self._constant(kind.value, Site())
+        return self._constants[id(kind.value)][1]
+
+    def table(self, value: Any) -> Row:
+        """The kind of a constant as a row, however short it is."""
+        if id(value) not in self._tables:
+            site = Site()
+            items = [self._constant(item, site.below("items")) for item in contents(value)]
+            self._tables[id(value)] = value, self._row_of(value, items, site)
+        return self._tables[id(value)][1]
+
+    def _constant(self, value: Any, site: Site) -> Kind:
+        if not is_table(value):
+            return _scalar(value)
+        held = contents(value)
+        if not isinstance(value, tuple) or (
+            type(value) is tuple and is_row_like([*map(Known, held)])
+        ):
+            items = [self._constant(item, site.below("items")) for item in held]
+            return self._row_of(value, items, site)
+        parts = (self._constant(item, site.below(n)) for n, item in enumerate(held))
+        return Record(tuple(parts), type(value))
+
+    def _row_of(self, value: Any, items: list[Kind], site: Site) -> Row:
+        name = _TABLES.get(type(value), kinds.TUPLE)
+        # The hashes of strings and None differ from run to run, and so does their sets' order.
+        unordered = name == kinds.SET_TABLE and not all(map(is_integers, value))
+        self.mark(site.row, CONSTANT, kinds.SET if unordered else name)
+        if name == kinds.SET_TABLE:
+            self.mark(site.row, kinds.THAWED if type(value) is set else kinds.FROZEN)
+        self.measure(site.row, len(items))
+        for item in dict.fromkeys(items):
+            self.admit(site.row, item, site.below("joined"))
+        return site.row
+
+
+def is_table(value: Any) -> bool:
+    return type(value) in _TABLES or is_named_tuple(type(value))
+
+
+def is_named_tuple(cls: Any) -> bool:
+    """One that is made, compared and indexed as any other is."""
+    if not (isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")):
+        return False
+    *added, base = cls.__mro__[:-2]
+    names = {name for one in added for name in vars(one)} | vars(base).keys() - {"__new__"}
+    return all(name in _OF_ANY_NAMED_TUPLE or not name.startswith("__") for name in names)
+
+
+def is_integers(value: Any) -> bool:
+    return all(map(is_integers, value)) if type(value) is tuple else type(value) in (int, bool)
+
+
+def contents(table: Any) -> list[Any]:
+    return list(table.items() if isinstance(table, dict) else table)
+
+
+def is_row_like(items: Sequence[Kind]) -> bool:
+    """Whether a tuple of these is better kept in memory, where a variable can index it."""
+    if len(items) < 3 or (shape := common_shape(items)) is None:
+        return False
+    return len(items) > _LONGEST_RECORD or isinstance(shape, tuple)
+
+
+def common_shape(items: Sequence[Kind]) -> Any:
+    """Not None if the kinds can be joined, and nothing that may change is among them."""
+    shapes = set(map(_shape, items)) or {Whole}
+    return shapes.pop() if len(shapes) == 1 else None
+
+
+def symbol_code(value: Any) -> int:
+    """The same in every run, and 0 only for what is false."""
+    name = repr(value) if type(value) is str else f"{type(value).__qualname__} {value.name}"
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:7]) + 1 if value else 0
+
+
+def _shape(kind: Kind) -> Any:
+    if isinstance(kind, Known) and isinstance(kind.value, tuple) and is_table(kind.value):
+        kind = Record(tuple(map(Known, kind.value)), type(kind.value))
+    elif isinstance(kind, Known):
+        kind = _scalar(kind.value)
+    if isinstance(kind, Whole) or kind == SYMBOL:
+        return type(kind)
+    if isinstance(kind, Record) and kind.cls is not tuple:
+        return (kind.cls,)
+    if kinds.types_of(kind) == {kinds.TUPLE}:
+        items = kind.items if isinstance(kind, Record) else [getattr(kind, "item", NEVER)]
+        inner = common_shape([item for item in items if item != NEVER])
+        return inner and (inner,)
+    return None
+
+
+def _scalar(value: Any) -> Kind:
+    if value is None:
+        return kinds.NONE
+    if type(value) in (int, bool) or isinstance(value, IntEnum):
+        fits = -(1 << 63) <= value < 1 << 63
+        return Whole(type(value)) if fits else Clash("an integer beyond 64 bits")
+    if isinstance(value, np.integer | np.bool_) and int(value) < 1 << 63:
+        return NUMPY_WORD if type(value) is np.int64 else NARROW
+    is_plain_enum = isinstance(value, Enum) and type(value).__bases__ == (Enum,)
+    if type(value) is str or (is_plain_enum and value and "__eq__" not in vars(type(value))):
+        return SYMBOL
+    return Clash(kinds.name_of(Known(value)))
+
+
+def _without(kind: Kind, absent: Any) -> Kind:
+    if isinstance(kind, Maybe) and kind.absent is absent:
+        return kind.present
+    return NEVER if kind == Known(absent) else kind

@@ -1,0 +1,196 @@
+"""What a value is known to be at compile time, and how it is laid out in machine words."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+WORD, POINTER = "w", "p"
+
+# What Python calls a row. The order of a set is known only if it was made outside the rules.
+TUPLE, LIST, DEQUE, RANGE, DICT = "tuple", "list", "deque", "range", "dict"
+SET, SET_TABLE = SETS = "set", "set table"
+FROZEN, THAWED = "frozen", "thawed"  # a set has one of these marks too
+
+UNNAMED = "a value"
+UNSET = object()  # the value of a variable that has none
+
+
+class Kind:
+    @property
+    def layout(self) -> str:
+        """A letter for each of a value's parts."""
+        return ""
+
+
+@dataclass(frozen=True)
+class Never(Kind):
+    """Of no value, as the items of a list that stays empty are."""
+
+
+@dataclass(frozen=True, eq=False)
+class Known(Kind):
+    """One Python object, which takes no room."""
+
+    value: Any
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Known) or type(self.value) is not type(other.value):
+            return False
+        return self.value is other.value or (type(self.value) is int and self.value == other.value)
+
+    def __hash__(self) -> int:
+        return hash(type(self.value))
+
+
+@dataclass(frozen=True)
+class Whole(Kind):
+    """An integer. `int` stands for any of Python's, and `np.generic` for one that may wrap."""
+
+    cls: type = int
+    layout = WORD
+
+    @property
+    def is_numpy(self) -> bool:
+        return issubclass(self.cls, np.generic)
+
+
+@dataclass(frozen=True)
+class Symbol(Kind):
+    """One of the rules' strings or members of an `Enum`, which can only be told apart."""
+
+    layout = WORD
+
+
+@dataclass(frozen=True)
+class Span(Kind):
+    """A `range`: its start, step and length."""
+
+    layout = 3 * WORD
+
+
+@dataclass(frozen=True)
+class Record(Kind):
+    """A short or a named tuple, whose items may differ in kind."""
+
+    items: tuple[Kind, ...]
+    cls: type = tuple
+
+    @property
+    def layout(self) -> str:
+        return "".join(item.layout for item in self.items)
+
+
+@dataclass(frozen=True)
+class Maybe(Kind):
+    """A flag, and a value if that is set. Else it is `absent`: None or `UNSET`."""
+
+    present: Kind
+    absent: Any = None
+
+    @property
+    def layout(self) -> str:
+        return WORD + self.present.layout
+
+
+@dataclass(frozen=True)
+class Clash(Kind):
+    """Of kinds that cannot share a variable. That is a fault only if it is read."""
+
+    between: str
+
+
+@dataclass(frozen=True)
+class Opaque(Kind):
+    """The result of something that did not compile, and that has been reported."""
+
+
+NEVER, OPAQUE, NONE, SYMBOL, SPAN = Never(), Opaque(), Known(None), Symbol(), Span()
+INT, BOOL, NUMPY_WORD, NARROW = Whole(), Whole(bool), Whole(np.int64), Whole(np.generic)
+
+WRITTEN, RESIZED, CONSTANT, KEPT = "written", "resized", "constant", "kept"
+
+
+@dataclass(eq=False)
+class Family:
+    """What holds of all the rows that can be in one variable. It only ever grows.
+
+    `marks` has their Python types, and whether any is written to, is resized, is a constant, or is
+    kept beyond the turn of the loop that made it.
+    """
+
+    item: Kind = NEVER
+    lengths: set[int | None] = field(default_factory=set)
+    marks: set[str] = field(default_factory=set)
+    merged_into: "Family | None" = None
+
+
+class Row(Kind):
+    """Items in memory: a pointer and a length; or if it is resized, a pointer to those."""
+
+    layout = POINTER + WORD
+
+    def __init__(self, family: Family) -> None:
+        self._family = family
+
+    @property
+    def family(self) -> Family:
+        while self._family.merged_into:
+            self._family = self._family.merged_into
+        return self._family
+
+    @property
+    def item(self) -> Kind:
+        return self.family.item
+
+    @property
+    def length(self) -> int | None:
+        lengths = self.family.lengths
+        return next(iter(lengths)) if len(lengths) == 1 and not self.has(RESIZED) else None
+
+    def has(self, mark: str) -> bool:
+        return mark in self.family.marks
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Row) and self.family is other.family
+
+    def __hash__(self) -> int:
+        return 0
+
+
+class Value(NamedTuple):
+    kind: Kind
+    parts: tuple[Any, ...] = ()
+
+
+def known(value: Any) -> Value:
+    return Value(Known(value))
+
+
+def held_by(value: Value) -> Any:
+    """The object, if it is known, and else `UNSET`."""
+    return value.kind.value if isinstance(value.kind, Known) else UNSET
+
+
+def types_of(kind: Kind) -> set[str]:
+    """The Python types that a sequence may have. Anything else has none."""
+    if isinstance(kind, Row):
+        return kind.family.marks & {TUPLE, LIST, DEQUE, RANGE, DICT, *SETS}
+    return {TUPLE} if isinstance(kind, Record) else {RANGE} if kind == SPAN else set()
+
+
+def length_of(kind: Kind) -> int | None:
+    if isinstance(kind, Record):
+        return len(kind.items)
+    return kind.length if isinstance(kind, Row) else None
+
+
+def name_of(kind: Kind) -> str:
+    """For a message."""
+    if isinstance(kind, Known):
+        return "None" if kind.value is None else f"a {type(kind.value).__name__}"
+    if isinstance(kind, Maybe):
+        return name_of(kind.present)
+    if types := types_of(kind):
+        return "a " + " or ".join(sorted({name.split()[0] for name in types}))
+    return "a string" if kind == SYMBOL else "a number" if isinstance(kind, Whole) else UNNAMED
