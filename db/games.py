@@ -20,7 +20,8 @@ LOOK_UPS_WORTH_ALL_KEYS = 2000
 _STEP = 1 << 22
 
 
-def game_of(reader: Reader, game: Game) -> Game:
+def game_of(reader: Reader, game: Game, holds_keys: bool = True) -> Game:
+    """`holds_keys` lets it keep all the file's keys in memory, once it has read many."""
     positions = reader.positions
     if positions is None:
         if is_hashless(game) and not hasattr(game.start, "__index__"):
@@ -31,7 +32,7 @@ def game_of(reader: Reader, game: Game) -> Game:
             raise ValueError
         if "digits" not in positions:
             keys = Keys(game, positions)
-            return keyed_view(game, keys, StoredKeys(reader, keys))
+            return keyed_view(game, keys, _StoredKeys(reader, keys, holds_keys))
         digits = [Digit(*map(int, row)) for row in positions["digits"]]  # type: ignore[arg-type]
         if len(digits) != len([*leaves(game.start)]) or min(one.radix for one in digits) < 1:
             raise ValueError
@@ -44,6 +45,13 @@ def start_of(reader: Reader, game: Game) -> Position | None:
     """`game` is the one that `game_of` gives."""
     header = reader.header
     return text.parse_position(game, header.start) if header.custom_start else game.start
+
+
+def bytes_of_keys(reader: Reader) -> int:
+    if not reader.positions or "digits" in reader.positions:
+        return 0
+    slots = reader.header.slots
+    return 12 * slots + int(reader.items("key_starts", slots, slots + 1)[0])
 
 
 def positions_digest(positions: dict[str, Any], of_keys: bytes = b"") -> bytes:
@@ -63,11 +71,12 @@ def stored_positions_digest(reader: Reader) -> list[bytes]:
     return [positions_digest(positions, digest.digest())]
 
 
-class StoredKeys:
+class _StoredKeys:
     """The first look-ups read a few chunks each. After those, all keys are kept in memory."""
 
-    def __init__(self, reader: Reader, keys: Keys) -> None:
-        self._reader, self._keys, self._look_ups = reader, keys, 0
+    def __init__(self, reader: Reader, keys: Keys, holds_all: bool) -> None:
+        self._reader, self._keys = reader, keys
+        self._look_ups_left = LOOK_UPS_WORTH_ALL_KEYS + len(self) // 1000 if holds_all else -1
         self._sums: Any = _Lazy(reader, "key_sums", reader.header.slots)
         self._starts: Any = _Lazy(reader, "key_starts", reader.header.slots + 1)
         self._row: Any = None
@@ -93,8 +102,8 @@ class StoredKeys:
         return None
 
     def _count_a_look_up(self) -> None:
-        self._look_ups += 1
-        if self._look_ups == LOOK_UPS_WORTH_ALL_KEYS + len(self) // 100:
+        self._look_ups_left -= 1
+        if self._look_ups_left == 0:
             arrays = map(self._reader.array, ("key_sums", "key_starts", "keys"))
             self._sums, self._starts, self._row = (array.data for array in arrays)
 

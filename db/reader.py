@@ -100,6 +100,21 @@ class Reader:
         """Each slot's hash, in a discovered database."""
         return self.array("hashes")
 
+    def held(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The hash of each position, ascending, and its record."""
+        count, filled = self.header.unique_positions, 0
+        with self._reading():
+            self._require_plausible(count)
+        slots, records = np.zeros(count, np.int64), np.zeros(count, np.int64)
+        for segment in filter(self.stored_chunks, self.segments()):
+            places = np.flatnonzero(some := self.records(segment))
+            first, filled = filled, filled + len(places)
+            if filled <= count:
+                slots[first:filled], records[first:filled] = segment.first + places, some[places]
+        if filled != count:
+            raise self.damaged("the records do not match the file's counts")
+        return self.hashes()[slots] if self.header.discovered else slots, records
+
     def counts(self) -> Iterator[NDArray[np.int64]]:
         """The table of counts, some rows at a time. A record may have several rows."""
         with self._reading():

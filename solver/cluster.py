@@ -13,7 +13,7 @@ from distributed import as_completed
 from strongsolve.kit.version import VERSION
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.solver import worker
-from strongsolve.solver.graph.exploration import Impatience
+from strongsolve.solver.compiler.policy import Trial
 from strongsolve.solver.passes.join import Cost
 from strongsolve.solver.run.dask_client import check_workers, connected, naming_failures
 from strongsolve.solver.run.parcel import Parcel
@@ -33,7 +33,7 @@ class Cluster(Executor):
 
     is_local = False
 
-    def draft_by_graph(self, session: Session, impatience: Impatience | None = None) -> Path:
+    def draft_by_graph(self, session: Session, trial: Trial | None = None) -> Path:
         return self.draft(session, by_graph=True)
 
     def draft(self, session: Session, by_graph: bool = False) -> Path:

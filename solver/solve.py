@@ -20,9 +20,10 @@ from strongsolve.solver.checks.audit import audit
 from strongsolve.solver.checks.checker import BrokenGame
 from strongsolve.solver.checks.preflight import Miscompiled
 from strongsolve.solver.compiler import policy
+from strongsolve.solver.compiler.policy import Trial
 from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.graph.drafting import draft_by_graph
-from strongsolve.solver.graph.exploration import GaveUp, Impatience
+from strongsolve.solver.graph.exploration import GaveUp
 from strongsolve.solver.passes.backward import solve_tiers
 from strongsolve.solver.passes.discovery import discover
 from strongsolve.solver.passes.join import Cost, join
@@ -67,8 +68,8 @@ class Executor:
         cost = Cost(session.seconds(), session.budget.threads)
         return join(session, tiers, hashes, cost, {"digits": job.digits} if job.digits else None)
 
-    def draft_by_graph(self, session: Session, impatience: Impatience | None = None) -> Path:
-        return draft_by_graph(session, impatience)
+    def draft_by_graph(self, session: Session, trial: Trial | None = None) -> Path:
+        return draft_by_graph(session, trial)
 
     def prove_all(self, space: Workspace) -> Verdict:
         return Prover(space).check_all()
@@ -133,18 +134,18 @@ class _Routes:
         job = self.session.job
         if not self.executor.is_local or self._has_begun("compiled"):
             return None
-        if limit := policy.trial_seconds(job.name, job.game.size, job.every_legal_slot):
+        if trial := policy.trial_for(job.name, job.loaded.game, job.every_legal_slot):
             with suppress(GaveUp, ResourceError):
-                return self._by_graph(partial(policy.gives_up, limit=limit))
+                return self._by_graph(trial)
         return None
 
-    def _by_graph(self, impatience: Impatience | None) -> Path:
+    def _by_graph(self, trial: Trial | None) -> Path:
         """Pieces that may be of other rules are dropped, since the rules are not asked again."""
         session = self.session
         resuming.take_over(session, "graph", self.force)
         if session.job.loaded.unseen:
             resuming.drop_progress(session)
-        return self.executor.draft_by_graph(session, impatience)
+        return self.executor.draft_by_graph(session, trial)
 
     def _by_kernels(self, job: Job, cause: str, compiles: bool) -> Path:
         """Raises `Miscompiled` where plain Python can go on."""

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -16,10 +17,10 @@ from strongsolve.db.layout import Segment
 from strongsolve.db.lookup import Lookup
 from strongsolve.db.reader import Reader
 from strongsolve.kit.behaviour import canonical_hash
-from strongsolve.kit.errors import MissingPositionError, StrongsolveError
+from strongsolve.kit.errors import MissingPositionError, ResourceError, StrongsolveError
 from strongsolve.kit.game import HASH_LIMIT, Value
 from strongsolve.kit.text import legal_moves, position_text
-from strongsolve.kit.view import View
+from strongsolve.kit.view import may_compile
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.solver.compiler import policy
@@ -105,12 +106,10 @@ class Prover:
             if quick
             else self._space.program
         )
-        if self._reader.positions and isinstance(self._game, View) and not program.compiled:
-            session = self._space.session(program, "verifying")
-            verdict.checked, errors, rows = prove_by_graph(session, self._reader, self._game)
-            self._note(verdict, errors, rows)
-            verdict.plain = verdict.checked
-            return verdict
+        is_slow = not program.compiled and not quick and policy.mode() != "interpret"
+        if is_slow or not may_compile(self._game):
+            with suppress(ResourceError):
+                return self._check_by_graph(program, verdict)
         self._check_start(verdict)
         self._check_records(program, verdict)
         if not verdict.errors:
@@ -170,6 +169,13 @@ class Prover:
     def _check_start(self, verdict: Verdict) -> None:
         if (number := self._start_hash()) is not None and not self._reader.record(number):
             self._note(verdict, 1, [(number, records.ABSENT, prove_kernels.UNKNOWN)])
+
+    def _check_by_graph(self, program: Program, verdict: Verdict) -> Verdict:
+        session = self._space.session(program, "verifying")
+        verdict.checked, errors, rows = prove_by_graph(session, self._reader)
+        self._note(verdict, errors, rows)
+        verdict.plain = verdict.checked
+        return verdict
 
     def _check_records(self, program: Program, verdict: Verdict) -> None:
         report = partial(self._progress, "verifying")

@@ -1,15 +1,15 @@
 """What the passes over a finished database share: threads, a budget, and kernels on demand."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from strongsolve.db.games import game_of, start_of
+from strongsolve.db.games import bytes_of_keys, game_of, start_of
 from strongsolve.db.layout import Segment
 from strongsolve.db.reader import Reader
-from strongsolve.kit.errors import GameError
+from strongsolve.kit.errors import GameError, ResourceError
 from strongsolve.kit.game import Game
 from strongsolve.kit.view import may_compile, value_of
 from strongsolve.loading.catalogue import LoadedGame
@@ -19,6 +19,7 @@ from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.errors import CompileError
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.compiler.program import Program
+from strongsolve.solver.graph.tabled import bytes_of_tables, can_be_tabled, tabled_game
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pool import GameFailure, Pool
 from strongsolve.solver.run.session import Progress, Session, no_progress
@@ -29,6 +30,8 @@ from strongsolve.solver.table.choice import Tables
 from strongsolve.solver.table.tiers import Tiers
 
 Result = TypeVar("Result")
+
+TABLED_FROM_SECONDS = 0.3  # of a solve
 
 _STEP = 1 << 20  # hashes compared at a time
 
@@ -60,6 +63,21 @@ class Workspace:
             return Program(self.game, self.job.discovered, compiled=False)
         self.progress("compiling", None)
         return preflight.prepare(self.job, self.pool)
+
+    def for_every_move(self) -> "Workspace":
+        """For passes over all the moves. Rules that are slow and do not compile are asked once."""
+        is_slow = self.reader.header.seconds > TABLED_FROM_SECONDS and policy.mode() != "interpret"
+        is_plain = not may_compile(self.game) or (
+            self.is_worth_compiling and not self.program.compiled
+        )
+        if is_slow and is_plain and can_be_tabled(self.job):
+            with suppress(ResourceError):
+                game, moves = tabled_game(self.session(self.program, "listing the moves"))
+                space = replace(self, budget=self.budget.less(bytes_of_tables(self.work, moves)))
+                compiles = policy.may_compile_games() and policy.is_worth_compiling(moves // 10)
+                space.program = Program(game, self.job.discovered, compiles)
+                return space
+        return self
 
     def exactly(self, attempt: Callable[[], Result]) -> Result:
         """Do a task, and all of it again in plain Python if compiled code cannot follow that."""
@@ -118,8 +136,13 @@ def working_on(
     progress: Progress | None,
 ) -> Iterator[Workspace]:
     header, budget = reader.header, Budget.of(threads, memory, reader.header.slots)
-    job = job_of(reader, loaded)
-    budget = budget if may_compile(job.game) else budget.without_compiler()
+    # Keys are read as they are needed, unless half of the room holds them all.
+    keys = bytes_of_keys(reader)
+    holds_keys = keys <= budget.room // 2
+    job = job_of(reader, loaded, holds_keys)
+    budget = budget.less(keys * holds_keys)
+    if budget.room < 0 and not may_compile(job.game):
+        budget = budget.without_compiler()
     budget.require(0, f"reading {reader.path}")
     with Pool(budget.threads) as pool:
         try:
@@ -138,11 +161,11 @@ def working_on(
                 raise
 
 
-def job_of(reader: Reader, loaded: LoadedGame) -> Job:
+def job_of(reader: Reader, loaded: LoadedGame, holds_keys: bool = True) -> Job:
     """The job that a database is the result of."""
     header = reader.header
     with blaming_the_game():
-        game = game_of(reader, loaded.game)
+        game = game_of(reader, loaded.game, holds_keys)
         start = value_of(game, start_of(reader, game)) if header.custom_start else None
     job = Job(loaded, start, game)
     if (job.discovered, job.every_legal_slot) != (header.discovered, header.every_legal_slot):

@@ -124,7 +124,8 @@ class Database:
         if scope == "reachable" or full:
             from strongsolve.analysis import census
 
-            with self._working(threads, memory, progress) as space:
+            with self._working(threads, memory, progress) as whole:
+                space = whole.for_every_move()
                 if scope == "reachable":
                     result, longest = space.exactly(
                         partial(census.reachable_stats, space, result, full)

@@ -5,13 +5,18 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from strongsolve.kit.game import Game, is_hashless
 
 # What compiling costs, and what loading compiled code does.
 COLD_SECONDS, WARM_SECONDS = 6.0, 0.9
 KERNEL_SECONDS = 3e-4  # for a position, in a kernel that is not compiled
 STEP_SECONDS = 2e-6  # for an item, in one that uses no game
 
+FEW_POSITIONS = 1_200_000
+
+_MUCH = 3
 _MOST_SLOTS_TO_LIST, _LIKELY_LARGE = 1 << 18, 1 << 24
 
 _Mode = Literal["auto", "never", "always", "interpret"]
@@ -43,16 +48,28 @@ def is_on_trial(game: str) -> bool:
     return mode() == "auto" and not was_compiled(game)
 
 
-def trial_seconds(game: str, slots: int | None, every_slot: bool) -> float:
-    """How much work may come in sight before plain Python gives up a solve. 0 is for no trial."""
-    if not is_on_trial(game) or (every_slot and (slots or 0) > _MOST_SLOTS_TO_LIST):
-        return 0
-    return COLD_SECONDS / (10 if (slots or 0) > _LIKELY_LARGE else 1)
+class Trial(NamedTuple):
+    """How far a solve goes in plain Python before it makes way for the compiler."""
+
+    spent: float  # seconds
+    in_sight: float  # seconds that the positions already found will take
+    few: int = 0  # up to so many positions, it goes on until much more is in sight
+
+    def is_over(self, spent: float, in_sight: float, found: int) -> bool:
+        if found <= self.few:
+            return in_sight > _MUCH * self.in_sight
+        return in_sight > self.in_sight or (in_sight > 0 and spent > self.spent)
 
 
-def gives_up(spent: float, in_sight: float, limit: float) -> bool:
-    """Whether plain Python should make way, after some seconds, and with more surely to come."""
-    return in_sight > limit or (in_sight > 0 and spent > 2 * COLD_SECONDS)
+def trial_for(name: str, game: Game, every_slot: bool) -> Trial | None:
+    if not is_on_trial(name) or (every_slot and (game.size or 0) > _MOST_SLOTS_TO_LIST):
+        return None
+    if is_hashless(game):
+        # Starting again must not lose to a solver with a dict, in time or in memory.
+        return Trial(_MUCH * COLD_SECONDS, COLD_SECONDS, FEW_POSITIONS)
+    if (game.size or 0) <= _MOST_SLOTS_TO_LIST:
+        return Trial(COLD_SECONDS, COLD_SECONDS / 2)
+    return Trial(COLD_SECONDS / 3, COLD_SECONDS / (3 if (game.size or 0) < _LIKELY_LARGE else 20))
 
 
 def general_is_worth_compiling(steps: int) -> bool:

@@ -78,7 +78,7 @@ def _route(job: Job, keys: Keys, log: Log, key: bytes) -> tuple[Position, list[s
     )
     for step in map(keys.identity, log.keys_of(numbers[-2::-1])):
         children = ((move, game.do_move(position, move)) for move in game.moves(position))
-        move, child = next(one for one in children if keys.identity(keys.orbit(one[1])[0]) == step)
+        move, child = next(one for one in children if keys.identity(keys.canonical(one[1])) == step)
         moves.append(text.move_text(game, position, move))
         position = child
     return position, moves

@@ -2,20 +2,18 @@
 
 import tempfile
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from strongsolve.db import games
 from strongsolve.db.reader import Reader
 from strongsolve.db.records import ABSENT
 from strongsolve.kit.behaviour import canonical_hash
 from strongsolve.kit.view import View
-from strongsolve.positions.keys import Keys
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.graph import blame
 from strongsolve.solver.graph.exploration import Exploration
+from strongsolve.solver.graph.listing import hasher_of, keys_for
 from strongsolve.solver.graph.log import Log
 from strongsolve.solver.graph.proof import wrong_records
 from strongsolve.solver.passes.prove import MOST_NAMED, Proof
@@ -24,22 +22,23 @@ from strongsolve.solver.run.session import Session
 from strongsolve.solver.run.workdir import WorkDir
 
 
-def prove_by_graph(session: Session, reader: Reader, view: View) -> Proof:
-    """For a file of format 2: that it holds just what play reaches, and that its records follow."""
-    is_packed = "digits" in (reader.positions or {})
-    keys = Keys(view.written, None if is_packed else reader.positions)
+def prove_by_graph(session: Session, reader: Reader) -> Proof:
+    """That a file holds just what play reaches, and that its records follow."""
+    job, game = session.job, session.job.game
+    keys = keys_for(job.loaded.game)
     with tempfile.TemporaryDirectory(prefix="strongsolve-") as folder:
         log = Log(WorkDir(Path(folder)))
         session = replace(session, budget=session.budget.without_compiler())
-        with blame.explained(session.job, keys, log):
-            Exploration(session, log, keys, view.number_of if is_packed else None, None).run()
-        session.budget.require(40 * log.found, f"proving {log.found:,} positions")
-        hashes, held = reader.hashes(), np.concatenate([*map(reader.records, reader.segments())])
-        slots = _slots_of_hashes(hashes, log) if is_packed else _slots_of_keys(reader, keys, log)
+        with blame.explained(job, keys, log):
+            Exploration(session, log, keys, hasher_of(job), None).run()
+        session.budget.require(56 * log.found, f"proving {log.found:,} positions")
+        hashes, held = reader.held()
+        slots = _slots(hashes, log.column("hashes"))
 
         def named(numbers: Array, stored: Array, due: Array) -> Proof:
             some = map(keys.decode, log.keys_of(numbers[:MOST_NAMED].tolist()))
-            found = (canonical_hash(view, view.number_of(position)) for position in some)
+            positions = map(game.number_of, some) if isinstance(game, View) else some
+            found = (canonical_hash(game, position) for position in positions)
             return Proof(
                 0, len(numbers), [*zip(found, stored.tolist(), due.tolist(), strict=False)]
             )
@@ -47,7 +46,7 @@ def prove_by_graph(session: Session, reader: Reader, view: View) -> Proof:
         proof, records = Proof(len(hashes), 0, []), np.where(slots < 0, ABSENT, held[slots])
         if len(missing := np.flatnonzero(records == ABSENT)):
             return proof.plus(named(missing, records[missing], np.full(MOST_NAMED, UNKNOWN)))
-        for wrong, due in wrong_records(log, records, view.scoring):
+        for wrong, due in wrong_records(log, records, game.scoring):
             if len(wrong):
                 is_named = len(proof.named) < MOST_NAMED
                 proof = proof.plus(
@@ -59,13 +58,6 @@ def prove_by_graph(session: Session, reader: Reader, view: View) -> Proof:
     return proof.plus(Proof(0, int(is_stray.sum()), strays))
 
 
-def _slots_of_hashes(hashes: Array, log: Log) -> Array:
-    found = log.column("hashes")
+def _slots(hashes: Array, found: Array) -> Array:
     slots = np.minimum(hashes.searchsorted(found), len(hashes) - 1)
     return np.where(hashes[slots] == found, slots, -1)
-
-
-def _slots_of_keys(reader: Reader, keys: Keys, log: Log) -> Array:
-    stored = games.StoredKeys(reader, keys)
-    slots = map(stored.slot_of, map(keys.identity, chain.from_iterable(log.keys())))
-    return np.fromiter((-1 if slot is None else slot for slot in slots), np.int64, log.found)

@@ -10,8 +10,8 @@ from strongsolve.db import writer
 from strongsolve.db.reader import Reader
 from strongsolve.kit.errors import GameError
 from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.compiler.policy import Trial
 from strongsolve.solver.graph import blame, values
-from strongsolve.solver.graph.exploration import Impatience
 from strongsolve.solver.graph.listing import Listing, keys_for, list_graph
 from strongsolve.solver.graph.log import Log
 from strongsolve.solver.graph.proof import wrong_records
@@ -21,7 +21,7 @@ from strongsolve.solver.run.session import Session
 from strongsolve.solver.table.tiers import Tiers
 
 
-def draft_by_graph(session: Session, impatience: Impatience | None = None) -> Path:
+def draft_by_graph(session: Session, trial: Trial | None = None) -> Path:
     job, budget = session.job, session.budget.without_compiler()
     session, log, keys = (
         replace(session, budget=budget),
@@ -30,7 +30,7 @@ def draft_by_graph(session: Session, impatience: Impatience | None = None) -> Pa
     )
     budget.require(0, f"starting {job.loaded.spec}")
     with blame.explained(job, keys, log), session.saving_before_a_signal():
-        listing = list_graph(session, log, keys, impatience)
+        listing = list_graph(session, log, keys, trial)
         log.save()
         needed = values.bytes_for_values(log, job.game.scoring)
         budget.require(needed, f"solving {log.found:,} positions with {log.moves:,} moves")

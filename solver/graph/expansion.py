@@ -9,11 +9,14 @@ import numpy as np
 
 from strongsolve.db import records
 from strongsolve.kit.behaviour import is_ending, is_going_on
-from strongsolve.kit.game import Game, Move, Position
+from strongsolve.kit.game import Game, Move, Position, Value
 from strongsolve.positions.keys import Keys, Watch
+from strongsolve.positions.marks import UNCHANGING
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.run.pool import MOST_MOVES
 from strongsolve.solver.table.positions import MOST_POINTS
+
+_ON = Value.UNDECIDED
 
 
 class Stretch(NamedTuple):
@@ -41,13 +44,14 @@ class Expander:
     def __init__(self, game: Game, keys: Keys, hash_of: Callable[[Position], int] | None) -> None:
         self._game, self._keys, self._hash_of = game, keys, hash_of
         self._is_simple = not (game.scoring or game.moves_again)
+        self._uses_dict = keys.suits_a_dict
 
     def expand(self, keys: Iterable[bytes], number: Callable[[bytes], int]) -> Stretch:
         game, encode, decode = self._game, self._keys.encode, self._keys.decode
         primitive, moves, do_move, hash_of = game.primitive, game.moves, game.do_move, self._hash_of
         endings, degrees, weights, hashes, children, again, gains = (list[int]() for _ in range(7))
         watch, is_symmetric = self._keys.watch, game.symmetries is not None
-        number = _Canonical(self._keys, number).__getitem__ if is_symmetric else number
+        known = _Known(self._keys, number, is_symmetric)
         key, moves_so_far = b"", 0
         try:
             for key in keys:
@@ -57,7 +61,7 @@ class Expander:
                     self._weigh(position, weights, hashes)
                 elif hash_of:
                     hashes.append(hash_of(position))
-                if (value := primitive(position)) or not is_going_on(value):
+                if (value := primitive(position)) or (value is not _ON and not is_going_on(value)):
                     endings.append(self._ending(position, value))
                     degrees.append(0)
                 else:
@@ -66,7 +70,15 @@ class Expander:
                         made = self._one_by_one(position, listed, is_unchanged, again, gains)
                     else:
                         made = map(do_move, repeat(position), listed)
-                    children += map(number, map(encode, made))
+                    if uses_dict := self._uses_dict and not is_unchanged:
+                        made = list(made)
+                        try:
+                            children += map(known.__getitem__, made)
+                        except TypeError:
+                            self._uses_dict = uses_dict = False
+                            del children[moves_so_far:]
+                    if not uses_dict:
+                        children += map(known.by_key, map(encode, made))
                     moves_so_far += len(listed)
                     # A `StopIteration` in the rules would end the list, and raise nothing.
                     if len(children) != moves_so_far or len(listed) > MOST_MOVES:
@@ -130,14 +142,28 @@ class Expander:
             yield child
 
 
-class _Canonical(dict[bytes, int]):
+class _Known(dict[Position, int]):
+    """The numbers of the children met so far. Most come again soon, and then need no key."""
+
+    def __init__(self, keys: Keys, number: Callable[[bytes], int], is_symmetric: bool) -> None:
+        self._encode = keys.encode
+        self.by_key = _Images(keys, number).__getitem__ if is_symmetric else number
+
+    def __missing__(self, position: Position) -> int:
+        number = self.by_key(key := self._encode(position))
+        if not key.translate(None, UNCHANGING):
+            self[position] = number
+        return number
+
+
+class _Images(dict[bytes, int]):
     """The number of each key's canonical image."""
 
     def __init__(self, keys: Keys, number: Callable[[bytes], int]) -> None:
         self._keys, self._number = keys, number
 
     def __missing__(self, key: bytes) -> int:
-        self[key] = self._number(self._keys.orbit(self._keys.decode(key))[0])
+        self[key] = self._number(self._keys.canonical(self._keys.decode(key)))
         return self[key]
 
 

@@ -13,6 +13,7 @@ from strongsolve.kit.game import Position
 from strongsolve.kit.sizes import size_text
 from strongsolve.positions.keys import Keys
 from strongsolve.solver.compiler.machine import Array
+from strongsolve.solver.compiler.policy import Trial
 from strongsolve.solver.graph import key_set
 from strongsolve.solver.graph.auditing import Auditor
 from strongsolve.solver.graph.expansion import Expander, Stretch, Stumble
@@ -26,8 +27,6 @@ ALONE_SECONDS = 0.1  # a game that takes less starts no other process
 SHARED_SECONDS, TASK_SECONDS = 0.002, 0.04  # the least work to share out, and the most in a task
 SLACK_BYTES = 1 << 28  # of address space, for what one task may add before the budget is tested
 
-# Given the seconds spent, and those that the positions in sight will take: whether to give up.
-Impatience: TypeAlias = Callable[[float, float], bool]
 _Twins: TypeAlias = list[tuple[bytes, bytes]]
 
 
@@ -51,19 +50,20 @@ class Exploration:
         log: Log,
         keys: Keys,
         hash_of: Callable[[Position], int] | None,
-        impatience: Impatience | None,
+        trial: Trial | None,
     ) -> None:
-        self._session, self._log, self._keys, self._impatience = session, log, keys, impatience
+        self._session, self._log, self._keys, self._trial = session, log, keys, trial
         self._expander = Expander(session.job.loaded.game, keys, hash_of)
-        self._auditor = Auditor(session.job, keys, checks_all=impatience is not None)
+        self._auditor = Auditor(session.job, keys, checks_all=trial is not None)
         self._found = KeySet(keys.overlooked, max(session.budget.room, 0) + SLACK_BYTES)
         self._workers: Workers[tuple[bytes, _Twins], _Answer] | None = None
         self._given, self._unchecked = log.expanded, list[_Twins]()  # to the workers
         self._began, self._each, self._task_size = time.monotonic(), 0.0, 1
 
-    def run(self) -> KeySet:
+    def run(self, starts: list[bytes] | None = None) -> KeySet:
+        """From the job's start or its legal positions, unless other `starts` are given."""
         log, found = self._log, self._found
-        for keys in log.keys() if log.found else self._roots():
+        for keys in log.keys() if log.found else [starts] if starts else self._roots():
             self._require_room(len(keys), sum(map(len, keys)))
             found.append(keys, key_set.checksums(keys, self._keys.overlooked))
             self._look_up()
@@ -89,7 +89,7 @@ class Exploration:
     def _roots(self) -> Iterator[list[bytes]]:
         job, keys = self._session.job, self._keys
         if not job.every_legal_slot:
-            yield keys.orbit(job.written_start)[:1]
+            yield [keys.canonical(job.written_start)]
             return
         legal = filter(None, map(self._legal_key, range(job.game.size or 0)))
         yield from iter(lambda: list(islice(legal, 1 << 10)), [])
@@ -100,7 +100,7 @@ class Exploration:
             if not game.legal or not game.legal(position := game.unhash(slot)):
                 return None
             if game.hash(position) == slot:
-                return key if self._keys.orbit(position)[0] == key else None
+                return key if self._keys.canonical(position) == key else None
         except Exception:
             raise Stumble(key) from None
         raise Stumble(key)
@@ -112,7 +112,9 @@ class Exploration:
         session.report(f"found {found.count:,} positions", None)
         self._require_room(0, 0)
         in_sight = (found.count - self._log.expanded) * self._each / session.budget.threads
-        if self._impatience and self._impatience(time.monotonic() - self._began, in_sight):
+        if self._trial and self._trial.is_over(
+            time.monotonic() - self._began, in_sight, found.count
+        ):
             raise GaveUp
 
     def _step(self) -> None:

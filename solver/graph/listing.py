@@ -9,15 +9,18 @@ import numpy as np
 
 from strongsolve.db import layout
 from strongsolve.kit.game import Game, Position, is_hashless
+from strongsolve.kit.view import View
 from strongsolve.positions import marks
 from strongsolve.positions.keys import HashKeys, Keys
 from strongsolve.positions.numbering import image_bits, is_own_hash
 from strongsolve.positions.packing import Digit, packed_numbers
 from strongsolve.solver.compiler.machine import Array
-from strongsolve.solver.graph.exploration import Exploration, Impatience
+from strongsolve.solver.compiler.policy import Trial
+from strongsolve.solver.graph.exploration import Exploration
 from strongsolve.solver.graph.key_set import KeySet
 from strongsolve.solver.graph.log import Log
 from strongsolve.solver.passes.join import KEYS
+from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.session import Session
 
 _STEP = 1 << 14  # keys at a time
@@ -36,16 +39,23 @@ def keys_for(game: Game) -> Keys:
     return Keys(game) if is_hashless(game) else HashKeys(game)
 
 
+def hasher_of(job: Job) -> Callable[[Position], int]:
+    """For the job of a finished database: from a position to its hash there, or to -1."""
+    if isinstance(job.game, View):
+        return job.game.number_of
+    return _hasher(job.game, None) or job.game.hash
+
+
 def list_graph(
     session: Session,
     log: Log,
     keys: Keys,
-    impatience: Impatience | None,
+    trial: Trial | None,
 ) -> Listing:
     """Positions that have no hashes are given ranks instead, and their keys are saved."""
     game, digits = session.job.loaded.game, session.job.digits
     hash_of = _hasher(game, digits)
-    found = Exploration(session, log, keys, hash_of, impatience).run()
+    found = Exploration(session, log, keys, hash_of, trial).run()
     if hash_of and (hashes := log.column("hashes")).min() >= 0:
         order = hashes.argsort().astype(np.uint32)
         hashes.sort()

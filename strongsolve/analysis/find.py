@@ -84,6 +84,7 @@ def _matches(space: Workspace, criteria: Criteria) -> Iterator[Batch]:
 
 
 def _only_moves(space: Workspace, batches: Iterator[Batch]) -> Iterator[Batch]:
+    space = space.for_every_move()
     pool, tables = space.pool, space.tables(space.program)
 
     def count(batch: Batch, store: Store) -> Array:

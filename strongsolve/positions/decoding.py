@@ -12,6 +12,8 @@ from strongsolve.positions import encoding, marks
 from strongsolve.positions.survey import build
 
 _Reader: TypeAlias = Callable[["Decoder", bytes], Any]
+_TUPLE, _INTEGER = marks.TUPLE[0], marks.INTEGER[0]
+_SHORT = 4  # a longer integer is not likely to come again
 
 
 class Decoder(dict[bytes, Any]):
@@ -25,6 +27,8 @@ class Decoder(dict[bytes, Any]):
         self._separator = bytes([marks.SEPARATORS[depth]])
 
     def decode(self, key: bytes) -> Any:
+        if key[0] == _TUPLE and len(key) > 1:  # the commonest, without two more calls
+            return tuple(map(self.deeper.__getitem__, key[1:].split(self._separator)))
         return _READERS[key[0]](self, key)
 
     def parts(self, key: bytes) -> Iterator[Any]:
@@ -36,8 +40,10 @@ class Decoder(dict[bytes, Any]):
         return Decoder(self.classes, self._depth + 1)
 
     def __missing__(self, key: bytes) -> Any:
+        if key[0] == _INTEGER and len(key) > _SHORT:
+            return int(key[1:], 16)
         value = self.decode(key)
-        if not key.translate(None, marks.UNCHANGING) and marks.CARRIED not in key:
+        if not key.translate(None, marks.UNCHANGING):
             if len(self) >= encoding.MOST_REMEMBERED // 2:
                 self.clear()
             self[key] = value

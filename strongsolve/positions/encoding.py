@@ -19,6 +19,7 @@ from strongsolve.positions import marks
 
 MOST_REMEMBERED = 1 << 15
 
+_SELDOM = 1 << 12  # a greater integer is not likely to come again
 _SMALL = [bytes([number]) for number in range(128)]
 _Writer: TypeAlias = Callable[["_Place", Any], bytes]
 
@@ -75,12 +76,17 @@ class _Place(dict[Any, bytes]):
         self.encoder, self.depth, self.join = encoder, depth, bytes([marks.SEPARATORS[depth]]).join
         self.inner: list[_Place] = []
         self.named: dict[bytes, _Place] = defaultdict(self.deeper)
-        self.is_hashable = True
+        self.is_hashable, self.ready = True, -1  # `ready` for tuples so long
 
     def deeper(self) -> "_Place":
         return _Place(self.encoder, self.depth + 1)
 
     def write(self, value: Any) -> bytes:
+        if type(value) is tuple and len(value) <= self.ready:  # the commonest, without more calls
+            try:
+                return marks.TUPLE + self.join(map(getitem, self.inner, value))
+            except TypeError:
+                pass
         return self.encoder[type(value)](self, value)
 
     def parts(self, values: Collection[Any]) -> bytes:
@@ -91,19 +97,23 @@ class _Place(dict[Any, bytes]):
             try:
                 if self.encoder.minds_types:
                     return self.join(map(getitem, inner, zip(map(type, values), values)))  # noqa: B905
+                self.ready = len(inner)
                 return self.join(map(getitem, inner, values))
             except TypeError:
-                self.is_hashable = False
+                self.is_hashable, self.ready = False, -1
         return self.join(map(_Place.write, inner, values))
 
     def __missing__(self, asked: Any) -> bytes:
+        if type(asked) is int and asked >= _SELDOM:
+            return _integer(self, asked)
         encoder = self.encoder
         key = self.write(value := asked[1] if encoder.minds_types else asked)
         has_types_inside = encoder.minds_types and not isinstance(value, int | str | Enum | None)
         if not has_types_inside and not key.translate(None, marks.UNCHANGING):
             if len(encoder.remembering) >= MOST_REMEMBERED:
-                while encoder.remembering:
-                    encoder.remembering.pop().clear()
+                places, encoder.remembering = encoder.remembering, []
+                for place in places:
+                    place.clear()
             encoder.remembering.append(self)
             self[asked] = key
         return key

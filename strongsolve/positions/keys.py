@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from strongsolve.kit.errors import ContractError
-from strongsolve.kit.game import HASH_LIMIT, Game, Position
+from strongsolve.kit.game import HASH_LIMIT, Game, Position, is_position
 from strongsolve.positions import marks
 from strongsolve.positions.decoding import Decoder
 from strongsolve.positions.encoding import Encoder
 from strongsolve.positions.survey import survey
 
 Watch = Callable[[], bool]
+
+_HASHED_IN_C = (int, str, tuple, frozenset)
 
 
 class Keys:
@@ -29,9 +31,14 @@ class Keys:
         encoder = Encoder(classes, bool(self.layout["minds_types"]))
         self.encode, self.decode = encoder.encode, Decoder(classes).decode
         self.overlooked, self._symmetries = encoder.overlooked, game.symmetries
+        # Whether a dict of positions tells them apart as keys do, and is quicker than making those.
+        self.suits_a_dict = not encoder.minds_types and isinstance(game.start, _HASHED_IN_C)
 
     def identity(self, key: bytes) -> bytes:
         return key.translate(None, self.overlooked)
+
+    def canonical(self, position: Position) -> bytes:
+        return self.orbit(position)[0] if self._symmetries else self.encode(position)
 
     def orbit(self, position: Position) -> list[bytes]:
         """The keys of a position's different images, in order. The first is the canonical one."""
@@ -55,6 +62,7 @@ class HashKeys(Keys):
 
     def __init__(self, game: Game) -> None:
         self.overlooked, self._symmetries = b"", game.symmetries
+        self.suits_a_dict = is_position(game.start)
         self._game, self._size = game, game.size or HASH_LIMIT
         try:
             model = game.unhash(0) if game.start is None else game.start

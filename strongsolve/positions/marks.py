@@ -23,8 +23,9 @@ _TO_HEX = bytes.maketrans(bytes([*_KEY_DIGITS, *_CLASS_DIGITS]), _HEX * 2)
 
 OF_NO_TYPE = bytes(_KEY_DIGITS) + CARRIED + ORDER  # the styles that do not tell a value's type
 STYLES = OF_NO_TYPE + bytes(_CLASS_DIGITS) + THAWED + BOOL + FLOAT + CLASS
-# What is left of a key without these bytes is empty, unless its position can be changed.
-UNCHANGING = bytes(set(range(256)) - {*THAWED, *LIST, *DICT, *OBJECT, *ARRAY})
+# What is left of a key without these bytes is empty, unless its position can be changed, or
+# holds more than `==` looks at.
+UNCHANGING = bytes(set(range(256)) - {*CARRIED, *THAWED, *LIST, *DICT, *OBJECT, *ARRAY})
 
 
 def overlooked(minds_types: bool) -> bytes:

@@ -27,19 +27,4 @@ def read_endings(reader: Reader | None, budget: Budget) -> tuple[Array, Array]:
     """Both arrays are empty if there is no database."""
     count = reader.header.unique_positions if reader else 0
     budget.require(24 * count, f"holding {count:,} endings" if count else "searching")
-    keys, records, filled = np.zeros(count, np.int64), np.zeros(count, np.int64), 0
-    if reader is None:
-        return keys, records
-    hashes = reader.hashes() if reader.header.discovered else None
-    for segment in reader.segments():
-        held = reader.records(segment)
-        places = np.flatnonzero(held)
-        first, filled = filled, filled + len(places)
-        if filled > count:
-            break
-        slots = segment.first + places
-        keys[first:filled] = slots if hashes is None else hashes[slots]
-        records[first:filled] = held[places]
-    if filled != count:
-        raise reader.damaged("the records do not match the file's counts")
-    return keys, records
+    return reader.held() if reader else (np.zeros(0, np.int64), np.zeros(0, np.int64))

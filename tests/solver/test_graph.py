@@ -95,6 +95,42 @@ def test_positions_of_any_type(name, chance, size, kind, mirror):
         assert check_disguised(game, name, threads=2) == digest
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("compiled", [False, pytest.param(True, marks=pytest.mark.heavy)])
+def test_statistics_from_tables_of_moves_are_those_from_the_rules(kind, compiled, monkeypatch):
+    def figures(database):
+        stats = [
+            database.stats(scope, unique=unique, full=True)
+            for scope in ("all", "reachable")
+            for unique in (False, True)
+        ]
+        names = ("positions", "values", "plies", "moves", "games", "reachable", "merged")
+        found = sorted(
+            (one.value, one.remoteness, one.margin) for one in database.find(only_move=True)
+        )
+        return found, [getattr(one, name) for one in stats for name in names]
+
+    for seed in range(1 if compiled else 4):
+        graph = union([graph_of(random.Random(seed + n), 12, kind) for n in range(3)])
+        game = game_of(graph, mirror=seed % 2 == 0, kind=kind)
+        with (
+            strongsolve.solve(game) as hashed,
+            strongsolve.solve(disguised(game, "lists")) as keyed,
+        ):
+            with monkeypatch.context() as patch:
+                patch.setattr("strongsolve.solver.workspace.TABLED_FROM_SECONDS", 1000)
+                due = figures(hashed)
+                assert figures(keyed) == due
+            with monkeypatch.context() as patch:
+                patch.setattr("strongsolve.solver.workspace.TABLED_FROM_SECONDS", -1)
+                patch.setattr(policy, "KERNEL_SECONDS", 1)
+                patch.setenv("STRONGSOLVE_COMPILE", str(int(compiled)))
+                assert figures(keyed) == due
+                if not compiled:
+                    assert figures(hashed) == due
+                    assert hashed.verify()
+
+
 @pytest.mark.parametrize("thin", [0, 3, 1000])
 def test_traps(thin, monkeypatch):
     monkeypatch.setattr(values, "THIN", thin)
