@@ -7,12 +7,15 @@ from typing import Any
 from strongsolve.solver.compiler import errors, jit
 from strongsolve.solver.compiler.adapter import cgutils, cpu_target, types
 from strongsolve.solver.compiler.direct import boundary, forms, refusals
+from strongsolve.solver.compiler.direct.kinds import TUPLE, Row, types_of
 from strongsolve.solver.compiler.direct.survey import Survey, in_order
 from strongsolve.solver.compiler.direct.translation import TAKE_MOVES, Translation
 from strongsolve.solver.compiler.errors import Obstacle
 from strongsolve.solver.compiler.integers import I64
 from strongsolve.solver.compiler.origins import Origins
 from strongsolve.solver.compiler.sources import reached_functions
+
+_LONGEST_FOR_NUMBA = 12  # tuple: it indexes one by a jump for each item
 
 
 class Routes:
@@ -98,9 +101,14 @@ class Routes:
 
 
 def _is_better_translated(studied: Translation) -> bool:
-    """Numba is kept for bitboards: it knows the bounds of their tables, and can wrap on purpose."""
-    is_plain = forms.is_plain(studied.form) and not studied.gives_none
-    return (studied.makes_rows and not studied.has_wide_constants) or not is_plain
+    """Numba is quicker with integers and short tuples, and can wrap over several lines."""
+    if not forms.is_plain(studied.form) or studied.gives_none:
+        return True
+    short = (
+        types_of(row) == {TUPLE} and row.length is not None and row.length <= _LONGEST_FOR_NUMBA
+        for row in map(Row, studied.ages)
+    )
+    return (studied.has_comprehensions or not all(short)) and not studied.has_wide_constants
 
 
 def _resolved(function: Callable[..., Any], given: tuple[Any, ...]) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate
 from math import comb, prod
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ def find_range(bounds: NDArray[np.int64], number: int) -> int:
 def mixed_radix(bases: Sequence[int]) -> MixedRadix:
     """Number the tuples whose item `i` is below `bases[i]`. The first item changes fastest."""
     radices = tuple(int(base) for base in bases)
-    length, zeros = len(radices), (0,) * len(radices)
+    length, weights = len(radices), tuple(accumulate(radices[:-1], mul, initial=1))
 
     def rank(digits: tuple[int, ...]) -> int:
         number = 0
@@ -72,11 +73,7 @@ def mixed_radix(bases: Sequence[int]) -> MixedRadix:
         return number
 
     def unrank(number: int) -> tuple[int, ...]:
-        digits = zeros
-        for place in range(length):
-            digits = replace(digits, place, number % radices[place])
-            number //= radices[place]
-        return digits
+        return tuple(number // weights[place] % radices[place] for place in range(length))
 
     return MixedRadix(rank, unrank, _hashable(prod(radices)))
 

@@ -42,6 +42,7 @@ _ON_SETS = {
 
 class Expressions(Sequences):
     obstacles: list[Obstacle]
+    has_comprehensions = False
     _opaque_values = 0
 
     def assign(self, target: ast.expr, value: Value, frame: Frame) -> None:
@@ -274,7 +275,7 @@ class Expressions(Sequences):
             raise Refused(refusals.WALRUS)
         frame = Frame(outer.function, outer.scope, own_names(node), outer)
         clauses, source = node.generators, self.evaluate(node.generators[0].iter, outer)
-        place = self.place
+        place, self.has_comprehensions = self.place, True
 
         def run(body: Body, in_any_order: bool) -> None:
             def clause(items: Value, n: int, since: tuple[int, int] | None) -> None:

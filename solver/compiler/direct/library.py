@@ -40,7 +40,7 @@ ZERO, ONE, EMPTY, MISSING = known(0), known(1), known(()), known(prelude.MISSING
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     **{any: prelude.any_, all: prelude.all_, sorted: prelude.sorted_, filter: prelude.filter_},
     **{next: prelude.next_, divmod: prelude.divmod_, math.gcd: prelude.gcd},
-    **{math.prod: prelude.product_of, ranking.replace: prelude.replace},
+    **{math.prod: prelude.product_of},
     **{itertools.chain: prelude.chain, itertools.pairwise: prelude.pairwise},
     itertools.chain.from_iterable: prelude.chain_from_iterable,
 }
@@ -107,6 +107,7 @@ class Library(Calls):
             list: lambda items=EMPTY: self.collect(items, LIST),
             tuple: lambda items=EMPTY: self.collect(items, TUPLE),
             deque: lambda items=EMPTY: self.collect(items, DEQUE),
+            ranking.replace: self._replace,
             itertools.product: self._product,
             itertools.combinations: partial(self._selections, True),
             itertools.permutations: partial(self._selections, False),
@@ -174,6 +175,10 @@ class Library(Calls):
         return best
 
     # Containers.
+
+    def _replace(self, items: Value, index: Value, item: Value) -> Value:
+        row = self.indexable(items)
+        return self.replaced(row, self.place_in(self.view(row)[1], index), item)
 
     def set_of(self, items: Value = EMPTY, frozen: bool = False) -> Value:
         members = self.row_of([], self.new_row({SET, FROZEN if frozen else THAWED}, 0))

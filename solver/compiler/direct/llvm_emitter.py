@@ -1,6 +1,8 @@
 """Makes LLVM's instructions of a translation's, inside a function of Numba's."""
 
+import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -51,8 +53,31 @@ class LlvmEmitter(Emitter):
         return integers.constant(number)
 
     def arithmetic(self, operation: Any, operands: Sequence[Any], stop: StopIf) -> Any:
-        numbers = (one if isinstance(one, Number) else Number(one) for one in operands)
-        return getattr(self._arithmetic(stop), operation.__name__)(*numbers)
+        numbers = [one if isinstance(one, Number) else Number(one) for one in operands]
+        emit = partial(getattr(self._arithmetic(stop), operation.__name__), *numbers)
+        if operation not in (operator.floordiv, operator.mod):
+            return emit()
+        if any(number.large for number in numbers) or numbers[0].spoilt:
+            return emit()
+        return self._divide(operation, numbers[0], numbers[1], emit)
+
+    def _divide(self, operation: Any, a: Number, b: Number, emit: Callable[[], Number]) -> Any:
+        """By a positive number, an unsigned division rounds down at a third of the cost."""
+        builder, result = self._builder, self.reserve(1)
+        is_rare = builder.icmp_signed("<=", b.low, I64(0))
+        for lost in filter(None, (a.lost, b.lost)):
+            is_rare = builder.or_(is_rare, lost)
+        with builder.if_else(is_rare, likely=False) as (rare, usual):
+            with rare:
+                builder.store(emit().low, result)
+            with usual:
+                sign = builder.ashr(a.low, I64(63))
+                quotient = builder.xor(builder.udiv(builder.xor(a.low, sign), b.low), sign)
+                if operation is operator.mod:
+                    rest = builder.urem(builder.xor(a.low, sign), b.low)
+                    quotient = builder.add(builder.xor(rest, sign), builder.and_(b.low, sign))
+                builder.store(quotient, result)
+        return builder.load(result)
 
     def settled(self, number: Any, stop: StopIf) -> Any:
         return self._arithmetic(stop).word(number) if isinstance(number, Number) else number

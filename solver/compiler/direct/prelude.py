@@ -135,12 +135,6 @@ def pairwise(items: Any) -> Iterator[Any]:
         last = (item,)
 
 
-def replace(items: Any, index: int, item: Any) -> Any:
-    changed = list(items)
-    changed[index] = item
-    return tuple(changed)
-
-
 # Operators.
 
 

@@ -214,6 +214,16 @@ class Rows(Flow):
         self._copy(row, memory, value, (items, count))
         return self._finished(row, memory, count, count)
 
+    def replaced(self, value: Value, index: Any, item: Value) -> Value:
+        """A tuple that differs from a row in one item."""
+        source, count = row_kind(value), self.view(value)[1]
+        row = self.new_row({TUPLE}, source.length)
+        self.facts.admit(row, source.item, self.site.below("part"))
+        memory = self._memory(row, count, source.length)
+        self._copy(row, memory, value)
+        self._put(row, memory, index, item)
+        return Value(row, (memory, count))
+
     def _copy(self, row: Row, memory: Any, piece: Value, view: Any = None) -> None:
         source, (items, count) = row_kind(piece), view or self.view(piece)
         if source.item == row.item:

@@ -32,8 +32,6 @@ _LONGEST_FOLDED = 10_000
 
 
 class Sequences(Comparisons):
-    reads_numpy = False
-
     def subscript(self, items: Value, index: Value) -> Value:
         items = self.present(items)
         held, position = held_by(items), held_by(index)
@@ -71,7 +69,7 @@ class Sequences(Comparisons):
         return self.choose(outside, from_end, lambda: Value(INT, (number,)), is_rare=True).parts[0]
 
     def _array_item(self, array: Any, index: Value) -> Value:
-        emit, self.reads_numpy = self.emit, True
+        emit = self.emit
         indices = self.fields(index) if self.types(index) and self.count_of(index) else [index]
         sorts = {self.facts.general(one.kind) for one in indices}
         is_signed = array.dtype.kind in "biu" and array.dtype != np.uint64

@@ -47,11 +47,7 @@ class Translation(Library):
         self.form: Kind = BOOL if rule.name in _GIVE_TRUTH else INT  # of the result, or its items
         if rule.name in GIVE_POSITIONS:
             self.form = forms.position_form(INT, rule.shape)
-        self.gives_none, self._rows_given = False, 0
-
-    @property
-    def makes_rows(self) -> bool:
-        return len(self.ages) > self._rows_given
+        self.gives_none = False
 
     def go_through(self, words: Sequence[Any]) -> bool:
         """Whether the rule can return."""
@@ -59,7 +55,6 @@ class Translation(Library):
             try:
                 parts = iter(words)
                 given = [self._taken(form, parts) for form in self.rule.arguments]
-                self._rows_given = len(self.ages)
                 result = self.call(known(self.rule.function), given, {})
                 self.place = self.last_given or self.place
                 if self.rule.name in GIVE_MANY:
