@@ -62,7 +62,8 @@ class Routes:
         entry = boundary.entry_to(studied, self._origins.site)
         entry.__qualname__ = f"{name}_{self._key[:24]}_translated"
         self._entries.append(jit.helper(entry, inlined=False))
-        return _resolved(self._entries[-1], given)
+        found = _resolved(self._entries[-1], given)
+        return found if isinstance(found, tuple) else _resolved(self._by_numba[name], given)
 
     def _study(self, name: str, given: tuple[Any, ...]) -> Translation | None:
         arguments = tuple(map(boundary.form_of, given))

@@ -177,6 +177,8 @@ class _Walk:
             return ()
         if not isinstance(items, set | frozenset):
             return items  # type: ignore[no-any-return]
+        if self._sources is None and all(map(_is_integers, items)):
+            return list(items)  # compiled code has their order in it
         if any(" at 0x" in _sort_key(item) for item in items):
             self._cannot_see("a set of objects that have no order")
         return sorted(items, key=_sort_key)
@@ -399,6 +401,10 @@ def _is_special(name: str, of_enum: bool = False) -> bool:
 
 def _ordinary(attributes: Mapping[str, Any], of_enum: bool = False) -> list[tuple[str, Any]]:
     return [item for item in attributes.items() if not _is_special(item[0], of_enum)]
+
+
+def _is_integers(item: Any) -> bool:
+    return all(map(_is_integers, item)) if type(item) is tuple else type(item) in (int, bool)
 
 
 def _sort_key(item: Any) -> str:

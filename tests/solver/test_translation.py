@@ -65,6 +65,8 @@ CASES = {
         "x, *m, y = v; return mix([y, *m, x])",
         "(x, y, z), *rest = g; return x + y + z + deep(rest)",
         "x, y = v; return x - y",
+        "deep(zip(*g[:a])) + deep(zip(*RAGGED[b:])) + mix(itertools.chain(*g[a:]))",
+        "(lambda x, y, z: x + y * z)(a, *v) + math.comb(SIZE, 2) + 'abc'.index('c')",
         "max(*t) + Point(*t[:2]).y + deep(zip(*g)) + deep(zip(*g[::-1]))",
     ],
     "searches": [
@@ -120,6 +122,9 @@ CASES = {
         "mix(itertools.chain(t, l, upto(a))) + deep(itertools.pairwise(t))",
         "mix(itertools.chain.from_iterable(g)) + mix(range(a) if b > 0 else [a])",
         "mix(y for x in t if (y := x - a) > 0)",
+        "mix(reversed(l) if a > 0 else upto(b) if a else l)",
+        "def some(n):\n    if n > 0: return upto(n)\n    if n: return (x + n for x in t)\n"
+        "    if b: return []\nreturn mix(some(a))",
     ],
     "named tuples": [
         "Point(a).total + Point(y=a, x=b).moved(2).x + mix(Point(a, b)) + Point._make(l[:2])[a]",

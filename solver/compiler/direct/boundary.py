@@ -86,7 +86,7 @@ def entry_to(studied: Translation, site_of: Callable[..., Any]) -> Callable[...,
         words = [word for pair in pairs for word in _words(builder, *pair)]
         if not translation.go_through(words):
             emitter.enter(emitter.block())
-        if translation.obstacles or translation.facts.changed:
+        if translation.obstacles or translation.opaque_values or translation.facts.changed:
             raise RuntimeError(f"the last pass over `{studied.rule.name}` found something new")
         emitter.finish()
         return receiver.result()

@@ -28,7 +28,7 @@ from strongsolve.solver.compiler.direct.kinds import (
     known,
 )
 from strongsolve.solver.compiler.direct.refusals import Refused
-from strongsolve.solver.compiler.direct.scopes import Function, body_of, scope_of
+from strongsolve.solver.compiler.direct.scopes import Function, body_of, read_in, scope_of
 from strongsolve.solver.compiler.direct.statements import Statements
 
 _DEEPEST = 24
@@ -64,6 +64,10 @@ class Calls(Statements):
         """The same for a method of a sequence or a number. It takes the owner first."""
         raise NotImplementedError
 
+    def spread(self, function: Any) -> Any:
+        """The function of the prelude that does `function(*items)`, if there is one."""
+        raise NotImplementedError
+
     def run(self, function: Callable[..., Any], *arguments: Value) -> Value:
         result = self.call(known(function), arguments, {})
         if result.kind == OPAQUE:
@@ -90,7 +94,9 @@ class Calls(Statements):
                 continue
             spread = self.present(self.evaluate(part.value, frame))
             if (count := self.count_of(spread)) is None:
-                raise Refused(refusals.LENGTH)
+                if len(node.args) + len(node.keywords) == 1 and self.spread(held_by(callee)):
+                    return self.run(self.spread(held_by(callee)), spread)
+                count = _count_wanted(held_by(callee), node)
             arguments += self.unpack(spread, count)
         if any(keyword.arg is None for keyword in node.keywords):
             raise Refused(refusals.KEYWORDS)
@@ -123,8 +129,9 @@ class Calls(Statements):
             return self._named_tuple(function, arguments, named)
         closure = function if isinstance(function, Closure) else _closure_of(function)
         variables = self._bound(closure, arguments, named)
-        if not scope_of(closure.syntax).is_generator:
-            return self._inline(closure, variables, None)
+        is_generator, site = scope_of(closure.syntax).is_generator, self.site.below(closure.syntax)
+        if not is_generator and not site.is_deferred:
+            return self.or_deferred(site, self.moment(), self._inline(closure, variables, None))
         inlining, place = self._inlining, self.place
 
         def run(body: Body, in_any_order: bool) -> None:
@@ -140,12 +147,16 @@ class Calls(Statements):
             try:
                 with self.within(closure.syntax):
                     self._inlining, self.place = inlining, place
-                    self._inline(closure, variables, consume)
+                    result = self._inline(closure, dict(variables), consume)
+                    if not is_generator:
+                        self.present(result)
             finally:
                 self._inlining = reader
 
         self._refuse_recursion(closure)
-        return self.generator(run)
+        if is_generator:
+            return self.generator(run)
+        return self.deferred(run, closure.outer, read_in(closure.syntax))
 
     def _refuse_recursion(self, closure: Closure) -> None:
         # A function that takes another, as `any` takes a generator, may well be in use twice.
@@ -254,6 +265,21 @@ class Calls(Statements):
         # Asking again may make another object, which would look like a new fact.
         found = self.facts.attributes.setdefault((id(owner), name), (owner, getattr(owner, name)))
         return known(found[1])
+
+
+def _count_wanted(function: Any, call: ast.Call) -> int:
+    """Of the items of a starred argument, where only the function's signature tells."""
+    others = [part for part in call.args if not isinstance(part, ast.Starred)]
+    if is_named_tuple(function) and not function._field_defaults:
+        count = len(function._fields)
+    elif isinstance(function, FunctionType | Closure):
+        given = (function if isinstance(function, Closure) else _closure_of(function)).syntax.args
+        count = -1 if given.vararg or given.defaults else len(given.posonlyargs + given.args)
+    else:
+        count = -1
+    if count < len(others) or call.keywords or len(call.args) > len(others) + 1:
+        raise Refused(refusals.LENGTH)
+    return count - len(others)
 
 
 def _closure_of(function: Any) -> Closure:

@@ -8,6 +8,7 @@ from typing import Any
 
 from strongsolve.solver.compiler.direct import kinds, prelude, refusals
 from strongsolve.solver.compiler.direct.facts import is_table
+from strongsolve.solver.compiler.direct.iteration import Generator
 from strongsolve.solver.compiler.direct.keys import index_of
 from strongsolve.solver.compiler.direct.kinds import (
     BOOL,
@@ -44,6 +45,8 @@ class Comparisons(Numbers):
 
     def _both(self, a: Value, b: Value, test: Callable[[Value, Value], Value]) -> Value:
         """None is, and equals, only itself."""
+        if any(isinstance(held := held_by(one), Generator) and not held.is_true for one in (a, b)):
+            raise Refused(refusals.UNHELD, "a generator")
         return self.unless_none(
             a,
             lambda x: self.unless_none(b, lambda y: test(x, y), lambda: FALSE),

@@ -5,9 +5,10 @@ import builtins
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-from strongsolve.loading.code import closed_over, is_own_file
+from strongsolve.loading.code import closed_over
 from strongsolve.solver.compiler.direct import kinds, prelude, refusals
 from strongsolve.solver.compiler.direct.facts import is_integers
 from strongsolve.solver.compiler.direct.flow import NOTHING, Body, Frame, Label
@@ -23,9 +24,9 @@ from strongsolve.solver.compiler.direct.kinds import (
     known,
 )
 from strongsolve.solver.compiler.direct.refusals import Refused
-from strongsolve.solver.compiler.direct.scopes import Comprehension, own_names
+from strongsolve.solver.compiler.direct.rows import Moment, row_kind
+from strongsolve.solver.compiler.direct.scopes import Comprehension, assigned_in, own_names, read_in
 from strongsolve.solver.compiler.direct.sequences import Sequences
-from strongsolve.solver.compiler.errors import Obstacle
 
 OPERATORS: dict[type, Any] = {
     **{ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul},
@@ -41,9 +42,7 @@ _ON_SETS = {
 
 
 class Expressions(Sequences):
-    obstacles: list[Obstacle]
     has_comprehensions = False
-    _opaque_values = 0
 
     def assign(self, target: ast.expr, value: Value, frame: Frame) -> None:
         raise NotImplementedError
@@ -53,27 +52,14 @@ class Expressions(Sequences):
 
     @contextmanager
     def at(self, node: ast.expr | ast.stmt, frame: Frame) -> Iterator[None]:
-        """A refusal ends here. One that follows from an earlier one is not noted."""
-        before = self._opaque_values
+        """A refusal ends here."""
+        before = self.opaque_values
         with self.within(node):
-            if self._takes_blame(frame.function):
-                self.place = frame.function, node.lineno
+            self.reach(frame.function, node.lineno)
             try:
                 yield
             except Refused as error:
-                is_opaque = self._opaque_values > (0 if kinds.UNNAMED in str(error) else before)
-                if not is_opaque or error.refusal not in refusals.OF_KINDS:
-                    self.note(error)
-
-    def note(self, error: Refused) -> None:
-        function, line = self.place
-        place = function.__code__.co_filename, line
-        self.obstacles.append(Obstacle(*place, str(error), *error.refusal[1:]))
-
-    def _takes_blame(self, function: Any) -> bool:
-        """What fails in our own code is blamed on the game's line that calls it."""
-        here, caller = (one.__code__.co_filename for one in (function, self.place[0]))
-        return here != prelude.__file__ and (not is_own_file(here) or is_own_file(caller))
+                self.note(error, before)
 
     def evaluate(self, node: ast.expr | None, frame: Frame, **options: bool) -> Value:
         if node is None:
@@ -84,7 +70,7 @@ class Expressions(Sequences):
                 raise Refused(*refusals.of_syntax(node))
             value: Value = method(node, frame, **options)
             result = Value(self.usable(value.kind), value.parts)
-        self._opaque_values += result.kind == OPAQUE
+        self.opaque_values += result.kind == OPAQUE
         return result
 
     def test(self, node: ast.expr, frame: Frame) -> Value:
@@ -103,10 +89,7 @@ class Expressions(Sequences):
         return known(node.value)
 
     def _on_name(self, node: ast.Name, frame: Frame) -> Value:
-        owner: Frame | None = frame
-        while owner and node.id not in owner.names:
-            owner = owner.outer
-        if owner:
+        if owner := frame.owner_of(node.id):
             return self.present(self.read(owner.variables.get(node.id)), UNSET)
         function = frame.function
         is_free = node.id in function.__code__.co_freevars
@@ -216,12 +199,22 @@ class Expressions(Sequences):
         )
 
     def _on_ifexp(self, node: ast.IfExp, frame: Frame) -> Value:
-        return self.choose(
-            self.test(node.test, frame),
-            lambda: self.evaluate(node.body, frame),
-            lambda: self.evaluate(node.orelse, frame),
-            Label(frame),
-        )
+        test, site = self.test(node.test, frame), self.site
+        yes, no = (partial(self.evaluate, part, frame) for part in (node.body, node.orelse))
+        if not site.is_deferred:
+            return self.or_deferred(site, self.moment(), self.choose(test, yes, no, Label(frame)))
+        if assigned_in([node]):
+            raise Refused(refusals.UNHELD, "a generator")
+
+        def run(body: Body, in_any_order: bool) -> None:
+            with self.within(node):
+                self.choose(
+                    test,
+                    lambda: self.iterate(yes(), body, in_any_order),
+                    lambda: self.iterate(no(), body, in_any_order),
+                )
+
+        return self.deferred(run, frame, read_in(node))
 
     def _on_compare(self, node: ast.Compare, frame: Frame) -> Value:
         def rest(left: Value, n: int) -> Value:
@@ -265,7 +258,9 @@ class Expressions(Sequences):
         return self.collect(self._on_generatorexp(node, frame), LIST)
 
     def _on_setcomp(self, node: ast.SetComp, frame: Frame) -> Value:
-        return self.set_of(self._on_generatorexp(node, frame))
+        members = self.set_of(self._on_generatorexp(node, frame))
+        row_kind(members).family.origin = f"the set comprehension of line {node.lineno}"
+        return members
 
     def _on_dictcomp(self, node: ast.DictComp, frame: Frame) -> Value:
         return self.run(prelude.dict_of, self._on_generatorexp(node, frame))
@@ -278,9 +273,9 @@ class Expressions(Sequences):
         place, self.has_comprehensions = self.place, True
 
         def run(body: Body, in_any_order: bool) -> None:
-            def clause(items: Value, n: int, since: tuple[int, int] | None) -> None:
+            def clause(items: Value, n: int, since: Moment | None) -> None:
                 def turn(item: Value) -> None:
-                    before, now = dict(frame.variables), (len(self.changes), len(self.ages))
+                    before, now = dict(frame.variables), self.moment()
                     unordered = since or (now if self.sets_in_hand > sets else None)
                     try:
                         self.assign(clauses[n].target, item, frame)
@@ -291,13 +286,13 @@ class Expressions(Sequences):
                 sets = self.sets_in_hand
                 self.iterate(items, turn, in_any_order)
 
-            def go_on(n: int, since: tuple[int, int] | None) -> None:
+            def go_on(n: int, since: Moment | None) -> None:
                 if n < len(clauses):
                     return clause(self.evaluate(clauses[n].iter, frame), n, since)
                 parts = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
                 items = [self.evaluate(part, frame) for part in parts]
-                if since and self._has_effects(*since):
-                    raise Refused(refusals.SET_ORDER)
+                if since and self.has_changed_since(since):
+                    raise Refused(refusals.SET_ORDER, "a set")
                 body(self.record(items) if len(items) > 1 else items[0])
 
             with self.within(node):
@@ -306,10 +301,6 @@ class Expressions(Sequences):
 
         is_plain = len(clauses) == 1 and not clauses[0].ifs
         return self.generator(run, self.count_of(source) if is_plain else None)
-
-    def _has_effects(self, first_change: int, age: int) -> bool:
-        """Whether a row from before some moment has been changed since."""
-        return any(self.ages.get(family, -1) < age for family in self.changes[first_change:])
 
     def _filter(self, tests: Sequence[ast.expr], frame: Frame, then: Callable[[], None]) -> None:
         if not tests:

@@ -46,7 +46,7 @@ class Site:
 
     def __init__(self) -> None:
         self.kind: Kind = NEVER
-        self.row = Row(Family())
+        self.row, self.is_deferred = Row(Family()), False
         self._below: dict[Any, Site] = defaultdict(Site)
         self._visits: Counter[Any] = Counter()
 
@@ -58,14 +58,22 @@ class Site:
         self._visits[tag] += 1
         return self._below[tag, self._visits[tag]].afresh()
 
+    def forget(self) -> "Site":
+        """All but which sites are deferred."""
+        self.kind, self.row = NEVER, Row(Family())
+        for site in self._below.values():
+            site.forget()
+        return self
+
     def afresh(self) -> "Site":
         self._visits.clear()
         return self
 
 
 class Facts:
-    def __init__(self) -> None:
-        self.root, self.changed = Site(), False
+    def __init__(self, root: Site) -> None:
+        self.root, self.changed = root, False
+        self.are_spoilt = False  # by a refusal that a later pass will not repeat
         # The objects are kept so that their ids are not used again.
         self._constants: dict[int, tuple[Any, Kind]] = {}
         self._tables: dict[int, tuple[Any, Row]] = {}
@@ -150,6 +158,7 @@ class Facts:
             gone.merged_into = row.family
             row.family.marks |= gone.marks
             row.family.lengths |= gone.lengths
+            row.family.origin = row.family.origin or gone.origin
             self.admit(row, gone.item, site)
 
     def general(self, kind: Kind) -> Kind:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
 
+from strongsolve.solver.compiler.direct.blame import Blame
 from strongsolve.solver.compiler.direct.emitter import Emitter
 from strongsolve.solver.compiler.direct.facts import Facts
 from strongsolve.solver.compiler.direct.kinds import (
@@ -47,9 +48,12 @@ class Frame:
     names: Names
     outer: "Frame | None" = None
     variables: dict[str, Value | Slot] = field(default_factory=dict)
-    consumer: Body | None = None  # of what it yields
+    consumer: Body | None = None  # of what it yields, or of the items of what it returns
     returns: "Label | None" = None
     loops: list[tuple["Label", "Label"]] = field(default_factory=list)  # break, continue
+
+    def owner_of(self, name: str) -> "Frame | None":
+        return self if name in self.names else self.outer and self.outer.owner_of(name)
 
 
 @dataclass(eq=False)
@@ -61,10 +65,10 @@ class Label:
     paths: list[tuple[Any, dict[str, Value | Slot], Value]] = field(default_factory=list)
 
 
-class Flow:
+class Flow(Blame):
     def __init__(self, facts: Facts, emitter: Emitter, function: FunctionType) -> None:
+        super().__init__(function)
         self.facts, self.emit, self.site = facts, emitter, facts.root.afresh()
-        self.place = function, function.__code__.co_firstlineno  # which gets the blame
         self.depth = 0  # of loops
 
     def coerce(self, value: Value, kind: Kind) -> Value:
@@ -81,7 +85,7 @@ class Flow:
             self.site, self.place = site, place
 
     def stop_if(self, condition: Any, reason: str) -> None:
-        self.emit.stop(condition, reason, self.place)
+        self.emit.stop(condition, reason, self.blamed)
 
     def stop(self, reason: str) -> NoReturn:
         self.stop_if(self.emit.word(1), reason)

@@ -1,11 +1,13 @@
 """Loops over any iterable. A generator is inlined, with its reader's code at each `yield`."""
 
+import operator
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from strongsolve.solver.compiler.direct import kinds, refusals
-from strongsolve.solver.compiler.direct.facts import common_shape, contents, is_table
-from strongsolve.solver.compiler.direct.flow import Body
+from strongsolve.solver.compiler.direct.facts import Site, common_shape, contents, is_table
+from strongsolve.solver.compiler.direct.flow import Body, Frame, Unreachable
 from strongsolve.solver.compiler.direct.kinds import (
     DICT,
     OPAQUE,
@@ -20,7 +22,8 @@ from strongsolve.solver.compiler.direct.kinds import (
     known,
 )
 from strongsolve.solver.compiler.direct.refusals import Refused
-from strongsolve.solver.compiler.direct.rows import Rows, row_kind
+from strongsolve.solver.compiler.direct.rows import Moment, Rows, row_kind
+from strongsolve.solver.compiler.direct.scopes import Names
 
 _MOST_UNROLLED = 64
 
@@ -33,6 +36,7 @@ class Generator:
     length: int | None
     depth: int | None  # of loops where it was made; None if it may be read again, as a dict's view
     is_read: bool = False
+    is_true: bool = True  # else it may stand for something that is empty, or for None
 
 
 class Iteration(Rows):
@@ -40,6 +44,31 @@ class Iteration(Rows):
 
     def generator(self, run: Callable[[Body, bool], None], length: int | None = None) -> Value:
         return known(Generator(run, length, self.depth))
+
+    def or_deferred(self, site: Site, since: Moment, value: Value) -> Value:
+        """Generators cannot share a variable, so a choice of them waits for their reader."""
+        kind = value.kind.present if isinstance(value.kind, kinds.Maybe) else value.kind
+        clashes = isinstance(kind, Clash) and "a generator" in kind.between
+        if clashes and not self.has_changed_since(since):
+            site.is_deferred = self.facts.changed = self.facts.are_spoilt = True
+        return value
+
+    def deferred(
+        self, run: Callable[[Body, bool], None], frame: Frame | None, names: Names
+    ) -> Value:
+        """Code that changes nothing may wait, so long as nothing that it reads is changed."""
+
+        def seen() -> list[object]:
+            owners = ((frame and frame.owner_of(name), name) for name in names)
+            return [owner.variables.get(name) for owner, name in owners if owner]
+
+        def run_late(body: Body, in_any_order: bool) -> None:
+            if self.has_changed_since(since) or any(map(operator.is_not, seen(), variables)):
+                raise Refused(refusals.UNHELD, "a generator")
+            run(body, in_any_order)
+
+        since, variables = self.moment(), seen()
+        return known(Generator(run_late, None, self.depth, is_true=False))
 
     def count_of(self, value: Value) -> int | None:
         """How many items an iterable has, if that is known."""
@@ -50,6 +79,23 @@ class Iteration(Rows):
 
     def iterate(self, value: Value, body: Body, in_any_order: bool = False) -> None:
         """`in_any_order` says that the reader would do the same in another order."""
+        is_reached, before = False, self.opaque_values
+
+        def reach(item: Value) -> None:
+            nonlocal is_reached
+            is_reached = True
+            body(item)
+
+        try:
+            self._iterate(value, reach, in_any_order)
+        except Refused as error:
+            if not is_reached:
+                self.note(error, before)
+                with suppress(Unreachable, Refused):
+                    body(Value(OPAQUE))  # to find what else is refused
+            raise
+
+    def _iterate(self, value: Value, body: Body, in_any_order: bool) -> None:
         value = self.present(value)
         held = held_by(value)
         if value.kind == OPAQUE:
@@ -67,7 +113,7 @@ class Iteration(Rows):
         elif row_kind(row := self.as_row(value)).has(DICT):
             self.walk(row, lambda pair: body(self.fields(pair)[0]))
         elif row_kind(row).has(SET) and not in_any_order:
-            raise Refused(refusals.SET_ORDER)
+            raise Refused(refusals.SET_ORDER, row_kind(row).family.origin or "a set")
         else:
             before = self.sets_in_hand
             self.sets_in_hand += row_kind(row).has(SET)

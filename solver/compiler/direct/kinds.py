@@ -12,6 +12,8 @@ TUPLE, LIST, DEQUE, RANGE, DICT = "tuple", "list", "deque", "range", "dict"
 SET, SET_TABLE = SETS = "set", "set table"
 FROZEN, THAWED = "frozen", "thawed"  # a set has one of these marks too
 
+_NAMES = {"Generator": "a generator", "Closure": "a function", "Native": "a method"}
+_NAMES |= {"str": "a string", "int": "a number", "bool": "a number", "ndarray": "a NumPy array"}
 UNNAMED = "a value"
 UNSET = object()  # the value of a variable that has none
 
@@ -122,6 +124,7 @@ class Family:
     item: Kind = NEVER
     lengths: set[int | None] = field(default_factory=set)
     marks: set[str] = field(default_factory=set)
+    origin: str = ""  # for a message
     merged_into: "Family | None" = None
 
 
@@ -188,7 +191,8 @@ def length_of(kind: Kind) -> int | None:
 def name_of(kind: Kind) -> str:
     """For a message."""
     if isinstance(kind, Known):
-        return "None" if kind.value is None else f"a {type(kind.value).__name__}"
+        name = type(kind.value).__name__
+        return "None" if kind.value is None else _NAMES.get(name, f"a {name}")
     if isinstance(kind, Maybe):
         return name_of(kind.present)
     if types := types_of(kind):

@@ -74,22 +74,32 @@ class Library(Calls):
         if isinstance(function, EnumType) and issubclass(function, IntEnum):
             return Native(partial(self._enum_member, function))
         try:
-            return self._natives.get(function) or _FUNCTIONS.get(function)
+            found = self._natives.get(function) or _FUNCTIONS.get(function)
         except TypeError:  # it has no hash
             return None
+        is_pure = type(function) is type(len) and getattr(function, "__module__", "") == "math"
+        if not found and (is_pure or function in (ord, chr, round)):
+            return Native(partial(self._of_constants, function))
+        return found
+
+    def spread(self, function: Any) -> Any:
+        table: dict[Any, Any] = {zip: prelude.columns, itertools.chain: prelude.chain_from_iterable}
+        return next((one for key, one in table.items() if key is function), None)
 
     def method(self, owner: Value, name: str) -> Any:
         if isinstance(kind := self.facts.general(owner.kind), Whole) and not kind.is_numpy:
             return (
                 Native(partial(self._bits, name)) if name in ("bit_count", "bit_length") else None
             )
+        if type(held_by(owner)) is str and name in ("index", "count", "find"):
+            return Native(partial(self._of_constants, getattr(str, name)))
         types = {one.split()[0] for one in self.types(owner)}
         if types == {DICT} and name in ("keys", "values", "items"):
             return Native(partial(self._dict_view, name))
         if types and types <= {LIST, DEQUE} and name in ("append", "extend"):
             return Native(self.append if name == "append" else self.extend)
         if types == {SET} and name == "pop":
-            raise Refused(refusals.SET_ORDER)
+            raise Refused(refusals.SET_ORDER, "a set")
         found = {_METHODS[one].get(name) for one in types}
         return found.pop() if len(found) == 1 else None
 
@@ -125,6 +135,11 @@ class Library(Calls):
         return {function: Native(emit) for function, emit in table.items()}
 
     # Numbers.
+
+    def _of_constants(self, function: Any, *numbers: Value) -> Value:
+        if not all(type(held_by(number)) in (int, float, str) for number in numbers):
+            raise Refused(*refusals.of_function(function))
+        return known(self.facts.intern(held_by(self.fold(function, *numbers))))
 
     def _int(self, value: Value = ZERO) -> Value:
         if isinstance(value.kind, Known) and self.is_number(value):
@@ -200,7 +215,7 @@ class Library(Calls):
             part = name == "values"
             self.walk(row, body if name == "items" else lambda pair: body(self.fields(pair)[part]))
 
-        return known(Generator(run, self.count_of(row), None))
+        return known(Generator(run, self.count_of(row), None, is_true=False))
 
     # Generators.
 

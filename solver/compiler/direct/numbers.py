@@ -98,7 +98,7 @@ class Numbers(Iteration):
         if kind == OPAQUE:
             return Value(BOOL, (self.emit.word(0),))
         if isinstance(kind, Known):
-            is_view = isinstance(held, Generator) and held.depth is None
+            is_view = isinstance(held, Generator) and not held.is_true
             has_rule = hasattr(held, "__len__") or hasattr(held, "__bool__")
             is_plain = is_table(held) or self.is_number(value) or self.facts.general(kind) == SYMBOL
             if is_view or (has_rule and not is_plain and not isinstance(held, type)):

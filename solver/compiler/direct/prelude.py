@@ -127,6 +127,13 @@ def chain_from_iterable(parts: Any) -> Iterator[Any]:
         yield from part
 
 
+def columns(rows: Any) -> Any:
+    """`zip(*rows)`."""
+    rows = [tuple(row) for row in rows]
+    width = min((len(row) for row in rows), default=0)
+    return (tuple(row[place] for row in rows) for place in range(width))
+
+
 def pairwise(items: Any) -> Iterator[Any]:
     last = None
     for item in items:

@@ -15,7 +15,7 @@ class Refusal(NamedTuple):
 class Refused(Exception):
     def __init__(self, refusal: Refusal, name: str = "") -> None:
         super().__init__(refusal.construct.format(name))
-        self.refusal = refusal
+        self.refusal, self.is_noted = refusal, False
 
 
 TRY = Refusal("`try`", "test first, as in `if key in table:` or `if 0 <= i < len(row):`")
@@ -47,9 +47,7 @@ CHANGED_TABLE = Refusal(
 CHANGED_OBJECT = Refusal("a change to an attribute", "use a NamedTuple and its `_replace`")
 DECORATOR = Refusal("a decorator inside a rule", "take it off, or move the function into `game`")
 CHANGED_TUPLE = Refusal("a change to what may be a tuple", "change a copy, made by `list(...)`")
-SET_ORDER = Refusal(
-    "the order of a set or set comprehension", "put `sorted(...)` round it, or use a list"
-)
+SET_ORDER = Refusal("the order of {}", "put `sorted(...)` round it here, or use a list")
 MIXED = Refusal("{} in one variable, list or result", "give each its own variable or list", True)
 UNHELD = Refusal(
     "{} in a list, or in a variable that changes",
@@ -94,9 +92,14 @@ def of_function(function: object) -> tuple[Refusal, str]:
         return CHANCE, f"random.{name}"
     if function is float:
         return FLOAT, "`float`"
+    if isinstance(getattr(function, "__objclass__", None), type):
+        return STRING, f"`.{name}`"
     if function in (str, repr, format):
         return TEXT, f"`{name}`"
     is_built_in = getattr(builtins, name, None) is function
     if isinstance(function, type) and not is_built_in and module.split(".")[0] not in _LIBRARIES:
         return OBJECT, name
-    return FUNCTION, name if module == "builtins" else f"{module}.{name}"
+    numba_may = module.split(".")[0] in ("builtins", "heapq", "math", "numpy")
+    return FUNCTION._replace(
+        numba_may=numba_may
+    ), name if module == "builtins" else f"{module}.{name}"

@@ -45,6 +45,8 @@ from strongsolve.solver.compiler.direct.kinds import (
 )
 from strongsolve.solver.compiler.direct.refusals import Refused
 
+Moment = tuple[int, int]  # in the emitting of a rule
+
 _HEADER = POINTER + WORD + WORD  # items, length, capacity
 _FIRST_CAPACITY, _MOST_RESERVED = 32, 1024
 
@@ -109,7 +111,7 @@ class Rows(Flow):
             raise Refused(refusals.FLOAT, "a float")
         if "64 bits" in kind.between:
             raise Refused(refusals.WIDE)
-        if "ndarray" in kind.between:
+        if "NumPy array" in kind.between:
             raise Refused(refusals.NUMPY, "a whole NumPy array")
         raise Refused(refusals.MIXED if " and " in kind.between else refusals.UNHELD, kind.between)
 
@@ -297,6 +299,13 @@ class Rows(Flow):
 
     def write(self, value: Value, index: Any, item: Value) -> None:
         self._put(self.changing(value), self.view(value)[0], index, item)
+
+    def moment(self) -> Moment:
+        return len(self.changes), len(self.ages)
+
+    def has_changed_since(self, moment: Moment) -> bool:
+        """Of any row that there was by then."""
+        return any(self.ages.get(family, -1) < moment[1] for family in self.changes[moment[0] :])
 
     def append(self, value: Value, item: Value) -> None:
         self._push(self.changing(value, RESIZED), value.parts[0], item)

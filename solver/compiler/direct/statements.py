@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from strongsolve.solver.compiler.direct import kinds, prelude, refusals
 from strongsolve.solver.compiler.direct.expressions import Expressions
@@ -34,8 +33,6 @@ Turn = Callable[[Callable[[], None]], None]
 
 
 class Statements(Expressions):
-    last_given: Any = None  # the place of the latest `return`
-
     def execute(self, body: list[ast.stmt], frame: Frame) -> None:
         for node in body:
             is_done = False
@@ -66,15 +63,23 @@ class Statements(Expressions):
 
     def _on_return(self, node: ast.Return, frame: Frame) -> None:
         assert frame.returns
-        value, self.last_given = self.evaluate(node.value, frame), self.place
+        value = self._given(node.value, frame)
+        if frame.consumer and not frame.scope.is_generator:
+            self.iterate(value, frame.consumer)
+            value = known(True)
         self.jump(frame.returns, value)
+
+    def _given(self, node: ast.expr | None, frame: Frame) -> Value:
+        value = self.evaluate(node, frame)
+        self.give()
+        return value
 
     def _on_expr(self, node: ast.Expr, frame: Frame) -> None:
         if not isinstance(node.value, ast.Yield | ast.YieldFrom):
             self.evaluate(node.value, frame)
             return
         assert frame.consumer
-        value = self.evaluate(node.value.value, frame)
+        value = self._given(node.value.value, frame)
         if isinstance(node.value, ast.Yield):
             frame.consumer(value)
         else:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from strongsolve.solver.compiler.direct import forms, kinds, refusals
 from strongsolve.solver.compiler.direct.emitter import Emitter
-from strongsolve.solver.compiler.direct.facts import Facts
+from strongsolve.solver.compiler.direct.facts import Facts, Site
 from strongsolve.solver.compiler.direct.flow import Body, Unreachable
 from strongsolve.solver.compiler.direct.forms import Run
 from strongsolve.solver.compiler.direct.kinds import (
@@ -22,13 +22,12 @@ from strongsolve.solver.compiler.direct.kinds import (
 )
 from strongsolve.solver.compiler.direct.library import Library
 from strongsolve.solver.compiler.direct.refusals import Refused
-from strongsolve.solver.compiler.errors import Obstacle
 
 GIVE_MANY = ("moves", "symmetries", "parents", "split")
 TAKE_MOVES = ("do_move", "moves_again", "points")
 GIVE_POSITIONS = ("do_move", "unhash", "pass_turn", "symmetries", "parents", "split")
 _GIVE_TRUTH = ("legal", "moves_again", "left_to_move")
-_MOST_PASSES, _MOST_FRAMES = 60, 5000
+_MOST_PASSES, _MOST_FRAMES = 100, 5000
 
 
 class Rule(NamedTuple):
@@ -43,7 +42,7 @@ class Translation(Library):
 
     def __init__(self, rule: Rule, facts: Facts, emitter: Emitter) -> None:
         super().__init__(facts, emitter, rule.function)
-        self.rule, self.obstacles = rule, list[Obstacle]()
+        self.rule, self.is_given_opaque = rule, OPAQUE in rule.arguments
         self.form: Kind = BOOL if rule.name in _GIVE_TRUTH else INT  # of the result, or its items
         if rule.name in GIVE_POSITIONS:
             self.form = forms.position_form(INT, rule.shape)
@@ -56,14 +55,13 @@ class Translation(Library):
                 parts = iter(words)
                 given = [self._taken(form, parts) for form in self.rule.arguments]
                 result = self.call(known(self.rule.function), given, {})
-                self.place = self.last_given or self.place
+                self.blame_result()
                 if self.rule.name in GIVE_MANY:
                     self.iterate(result, self._give)
                 else:
                     self._give(result)
             except Refused as error:
-                if not self.obstacles or error.refusal not in refusals.OF_KINDS:
-                    self.note(error)
+                self.note(error, 0)
             return True
         return False
 
@@ -158,9 +156,10 @@ def _deep_stack() -> Iterator[None]:
 
 def study(rule: Rule) -> Translation:
     """The last of the passes that find the facts. It has the obstacles, if there are any."""
-    facts = Facts()
+    facts = Facts(Site())
     words = [None] * sum(len(form.layout) for form in rule.arguments)
     for _ in range(_MOST_PASSES):
+        facts = Facts(facts.root.forget()) if facts.are_spoilt else facts
         facts.changed, translation = False, Translation(rule, facts, Emitter())
         try:
             translation.go_through(words)
