@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import gc
 import os
 import signal
 import sys
@@ -45,6 +46,7 @@ def run() -> NoReturn:
     if status == INTERRUPTED:
         # Threads still in compiled code would hold up a normal exit.
         os._exit(status)
+    gc.freeze()  # or the exit takes half a second to go through all that Numba has made
     sys.exit(status)
 
 

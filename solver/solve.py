@@ -153,7 +153,8 @@ class _Routes:
         try:
             session.job = job
             session.progress("checking and compiling", None)
-            session.program = preflight.checked_program(job, session.pool, compiles)
+            room = session.budget.room if self.executor.is_local else None
+            session.program = preflight.checked_program(job, session.pool, compiles, room)
             session.program.why_uncompiled = cause
             return self._take_over()
         except BrokenGame as error:

@@ -14,6 +14,7 @@ from strongsolve.positions import packing
 from strongsolve.positions.numbering import for_kernels, on_any_values
 from strongsolve.solver.checks import kernels
 from strongsolve.solver.checks.checker import BrokenGame, Checker, Fault, broken
+from strongsolve.solver.checks.foresight import compile_ahead
 from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.errors import CompileError, explain
 from strongsolve.solver.compiler.program import Program
@@ -91,15 +92,21 @@ def prepare(job: Job, pool: Pool) -> Program:
         return uncompiled(job, str(error))
 
 
-def checked_program(job: Job, pool: Pool, compiles: bool) -> Program:
-    """Raises `Miscompiled` for a game that cannot be compiled, or that then plays otherwise."""
+def checked_program(job: Job, pool: Pool, compiles: bool, room: int | None = None) -> Program:
+    """Raises `Miscompiled` for a game that cannot be compiled, or that then plays otherwise.
+
+    Given the `room` for a solve's tables, it compiles that solve's kernels too.
+    """
     checker = Checker(job.game, job.start)
     if faults := checker.random_play(_QUICK_SECONDS[job.loaded.built_in], _QUICK_GAMES):
         raise broken(job.loaded, faults[0])
     if not compiles:
         return Program(job.game, job.discovered, compiled=False)
+    program = Program(job.game, job.discovered)
+    if room is not None:
+        compile_ahead(job, program, pool, room)
     try:
-        program, fault = compare(checker, job.discovered, pool)
+        fault = _disagreement(checker, program, pool)
     except (CompileError, GameFailure) as error:
         raise Miscompiled(_cause(job.game, error)) from None
     if fault:
@@ -141,15 +148,18 @@ def _cause(game: Game, error: CompileError | GameFailure) -> str:
 
 def compare(checker: Checker, discovered: bool, pool: Pool) -> tuple[Program, Fault | None]:
     """Compile a game, and compare it with plain Python on the positions that were checked."""
-    program, game = Program(checker.game, discovered), checker.game
+    program = Program(checker.game, discovered)
+    return program, _disagreement(checker, program, pool)
+
+
+def _disagreement(checker: Checker, program: Program, pool: Pool) -> Fault | None:
+    game = checker.game
     positions = {int(game.hash(position)): position for position in checker.visited}
     number = first_disagreement(game, program, pool, positions)
     if number is None:
-        return program, None
+        return None
     position = positions[number]
-    return program, Fault(
-        "compiled", DISAGREEMENT, checker.shown(position), checker.visited[position]
-    )
+    return Fault("compiled", DISAGREEMENT, checker.shown(position), checker.visited[position])
 
 
 def first_disagreement(

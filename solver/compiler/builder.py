@@ -3,19 +3,23 @@
 import functools
 import itertools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 from strongsolve.loading.fingerprint import code_fingerprint
 from strongsolve.solver.compiler import arrays, bundles, cache, intrinsics, jit, rules, stand_ins
 from strongsolve.solver.compiler.clone import CompilingCloner
 from strongsolve.solver.compiler.compiling import Clock, tuned_interpreter
 from strongsolve.solver.compiler.errors import CompileError
+from strongsolve.solver.compiler.executable import Executable
 from strongsolve.solver.compiler.origins import Origins
 from strongsolve.solver.compiler.routes import Routes
 from strongsolve.solver.compiler.stops import Inexact
+
+Rest: TypeAlias = Callable[[], Executable]  # what is left of a build once Numba has done its part
 
 
 class Builder:
@@ -63,7 +67,7 @@ class Builder:
         substitutes: dict[Any, Any] = {rules: bound, **intrinsics.instructions()}
         cloner = CompilingCloner(substitutes, helper, lambda table: table, intrinsics.FOR_KERNELS)
         return lambda kernel: _Kernel(
-            partial(_build, key, clone, kernel), self._clock, self._origins
+            partial(_begin, key, clone, kernel), self._clock, self._origins
         )
 
     def _numbered(self, name: str) -> str:
@@ -77,18 +81,24 @@ class Builder:
 class _Kernel:
     """It is built for the arguments of its first call, and later ones must be of their types."""
 
-    def __init__(self, build: Callable[..., Any], clock: Clock, origins: Origins) -> None:
-        self._build, self._clock, self._origins = functools.cache(build), clock, origins
+    def __init__(self, begin: Callable[..., Rest], clock: Clock, origins: Origins) -> None:
+        self._begin, self._clock, self._origins = functools.cache(begin), clock, origins
         self._lock = threading.Lock()
         self._entry: Callable[..., Any] | None = None
 
-    def prepare(self, *arguments: Any) -> Any:
-        """Build it for arguments like these, which binds no call to their types."""
+    def prepare(self, *arguments: Any) -> Rest:
+        """Do Numba's part for arguments like these, which binds no call to their types."""
         with self._clock, self._lock:
-            return self._build(tuple(map(bundles.argument_type, arguments)))
+            rest = self._begin(tuple(map(bundles.argument_type, arguments)))
+
+        def finish() -> Executable:
+            with self._clock, self._lock:
+                return rest()
+
+        return finish
 
     def __call__(self, *arguments: Any) -> Any:
-        self._entry = self._entry or self.prepare(*arguments)
+        self._entry = self._entry or self.prepare(*arguments)().load()
         try:
             return self._entry(*arguments)
         except Inexact as error:
@@ -96,13 +106,27 @@ class _Kernel:
             raise Inexact(f"{self._origins.place(site)}: {reason}") from None
 
 
-def _build(key: str, clone: Callable[[Any], Any], kernel: Any, types: tuple[Any, ...]) -> Any:
+def _begin(key: str, clone: Callable[[Any], Any], kernel: Any, types: tuple[Any, ...]) -> Rest:
     key = f"{key} {code_fingerprint(kernel).digest} {types}"
-    if not (executable := cache.load(key)):
-        try:
-            with tuned_interpreter:
-                executable = jit.compile_kernel(clone(kernel), types)
-        except Exception as error:
-            raise CompileError(kernel.__name__) from error
+    if found := cache.load(key):
+        return lambda: found
+    with _compiling(kernel):
+        link = jit.compile_kernel(clone(kernel), types)
+
+    @functools.cache
+    def rest() -> Executable:
+        with _compiling(kernel):
+            executable = link()
         cache.save(key, executable)
-    return executable.load()
+        return executable
+
+    return rest
+
+
+@contextmanager
+def _compiling(kernel: Any) -> Iterator[None]:
+    try:
+        with tuned_interpreter:
+            yield
+    except Exception as error:
+        raise CompileError(kernel.__name__) from error

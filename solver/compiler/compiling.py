@@ -7,8 +7,6 @@ import time
 
 # A thread in LLVM needs the GIL often and briefly, and would wait 5 ms for it each time.
 _SWITCH_SECONDS = 0.0002
-# Most of what Numba makes lives on, and the collector would go through it again and again.
-_GARBAGE_THRESHOLDS = 200_000, 1000, 1000
 
 
 class _WhileAnyIsInside:
@@ -52,14 +50,21 @@ class Clock(_WhileAnyIsInside):
 
 
 class _TunedInterpreter(_WhileAnyIsInside):
+    """Most of what Numba makes lives on, and the collector would go through it again and again."""
+
     def _begin(self) -> None:
-        self._usual = gc.get_threshold(), sys.getswitchinterval()
-        gc.set_threshold(*_GARBAGE_THRESHOLDS)
+        self._collects, self._usual_seconds = gc.isenabled(), sys.getswitchinterval()
+        gc.disable()
         sys.setswitchinterval(_SWITCH_SECONDS)
 
     def _end(self) -> None:
-        gc.set_threshold(*self._usual[0])
-        sys.setswitchinterval(self._usual[1])
+        sys.setswitchinterval(self._usual_seconds)
+        if not gc.get_freeze_count():
+            # This makes every object old at once, without going through them.
+            gc.freeze()
+            gc.unfreeze()
+        if self._collects:
+            gc.enable()
 
 
 tuned_interpreter = _TunedInterpreter()

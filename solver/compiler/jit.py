@@ -35,14 +35,16 @@ def rule(function: Any, origins: Origins) -> Any:
     return _Function(function, _RulePipeline, forceinline=True, boundscheck=True)
 
 
-def compile_kernel(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Executable:
-    """A function that Python calls, and that releases the GIL."""
+def compile_kernel(
+    function: Callable[..., Any], argument_types: tuple[Any, ...]
+) -> Callable[[], Executable]:
+    """Numba's part, for a function that Python calls and that releases the GIL. Returns LLVM's."""
     with global_compiler_lock, warnings.catch_warnings(action="ignore"):
         kernel = _Function(function, _KernelPipeline, nogil=True, no_cpython_wrapper=False)
         kernel.compile(argument_types)
     result = kernel.overloads[argument_types]
     wrapper = result.fndesc.llvm_cpython_wrapper_name
-    return Executable(linking.object_code(result.library), wrapper, result.environment)
+    return lambda: Executable(linking.object_code(result.library), wrapper, result.environment)
 
 
 class _Function(CPUDispatcher):  # type: ignore[misc]
@@ -58,6 +60,17 @@ class _Function(CPUDispatcher):  # type: ignore[misc]
 
 class _RuleLower(LeanLower, ExactLower):
     pass
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _EndLifetimes(typed_passes.IRLegalization):  # type: ignore[misc]
+    """Numba adds a step for each variable's end, which only a counted reference needs."""
+
+    _name = "strongsolve_end_lifetimes"
+
+    def run_pass(self, state: Any) -> bool:
+        models = map(state.targetctx.data_model_manager.lookup, set(state.typemap.values()))
+        return any(model.contains_nrt_meminfo() for model in models) and super().run_pass(state)
 
 
 def _pipeline(typing: type, lower: type, changes: dict[Any, list[Any]]) -> type:
@@ -81,7 +94,7 @@ def _pipeline(typing: type, lower: type, changes: dict[Any, list[Any]]) -> type:
         def define_pipelines(self) -> list[Any]:
             self.state.typingctx = typing(self.state.typingctx)
             manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-            steps = changes | {typed_passes.NativeLowering: [Lowering]}
+            steps = changes | _FOR_ALL | {typed_passes.NativeLowering: [Lowering]}
             manager.passes = [
                 (step, description)
                 for usual, description in manager.passes
@@ -93,6 +106,11 @@ def _pipeline(typing: type, lower: type, changes: dict[Any, list[Any]]) -> type:
     return Pipeline
 
 
+_FOR_ALL = {
+    typed_passes.IRLegalization: [_EndLifetimes],
+    typed_passes.AnnotateTypes: [],
+    typed_passes.DumpParforDiagnostics: [],
+}
 # These serve closures, `with`, whole arrays and other things that no kernel has.
 _NOT_FOR_KERNELS = (
     untyped_passes.WithLifting,
@@ -103,12 +121,12 @@ _NOT_FOR_KERNELS = (
     untyped_passes.LiteralUnroll,
     typed_passes.InlineOverloads,
     typed_passes.NopythonRewrites,
+    typed_passes.NoPythonSupportedFeatureValidation,
 )
 _KernelPipeline = _pipeline(
     KernelTyping,
     KernelLower,
-    {step: [] for step in _NOT_FOR_KERNELS}
-    | {untyped_passes.IRProcessing: [untyped_passes.IRProcessing, FoldFlags]},
+    {step: [] for step in _NOT_FOR_KERNELS} | {untyped_passes.IRProcessing: [FoldFlags]},
 )
 _RulePipeline = _pipeline(
     RuleTyping,

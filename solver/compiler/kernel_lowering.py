@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from strongsolve.solver.compiler.adapter import lowering, types
+from strongsolve.solver.compiler.adapter import cgutils, lowering, types
 from strongsolve.solver.compiler.arrays import Uncounted
 from strongsolve.solver.compiler.bounds import indices_in, is_one_item
 from strongsolve.solver.compiler.bundles import Bundle, promise_unchanging
@@ -17,10 +17,9 @@ class LeanLower(lowering.Lower):  # type: ignore[misc]
             # Numba misses the function that resumes a generator, which is the hot one.
             self.function.attributes.add("alwaysinline")
 
-    def delvar(self, name: str) -> None:
-        """Numba would load and clear every variable, though few hold a counted reference."""
-        if self.context.data_model_manager[self.typeof(name)].contains_nrt_meminfo():
-            super().delvar(name)
+    def alloca_lltype(self, name: str, kind: Any, datamodel: Any = None) -> Any:
+        """Numba would have LLVM measure each variable, for a debugger."""
+        return cgutils.alloca_once(self.builder, kind, name=name, zfill=False)
 
 
 class KernelLower(LeanLower):

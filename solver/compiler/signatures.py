@@ -5,6 +5,7 @@ from typing import Any
 from strongsolve.solver.compiler.adapter import types
 
 _known: dict[Any, Any] = {}
+_known_to_kernels: dict[Any, Any] = {}
 
 
 class RuleTyping:
@@ -28,12 +29,16 @@ class RuleTyping:
 
 
 class KernelTyping(RuleTyping):
-    """Numba would compile a function anew for each constant that it is given."""
+    """Remembers every built-in's signature, and compiles no function anew for a constant."""
 
     def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
         if isinstance(function, types.Dispatcher):
             arguments = tuple(map(_general, arguments))
-        return super().resolve_function_type(function, arguments, keywords)
+        if keywords or not isinstance(function, types.Function):
+            return self._context.resolve_function_type(function, arguments, keywords)
+        if (key := (function, *arguments)) not in _known_to_kernels:
+            _known_to_kernels[key] = super().resolve_function_type(function, arguments, keywords)
+        return _known_to_kernels[key]
 
 
 def _general(kind: Any) -> Any:
