@@ -131,9 +131,10 @@ class Lookup:
         return self._parsed(given)
 
     def _found(self, given: str) -> Position:
-        """The game's own text comes first, unless it is plain that this is not that."""
+        """The game's own text comes first, unless this is plainly a value as Python writes it."""
         game, start = self.game, self.game.start
-        if start is not None and not self._reads(str(text.position_text(game, start))):
+        is_bracketed = start is not None and given.rstrip().endswith((")", "]", "}"))
+        if is_bracketed and not self._reads(str(text.position_text(game, start))):
             with suppress(PositionError):
                 if self.record(position := self._parsed(given)):
                     return position

@@ -23,7 +23,7 @@ from strongsolve.solver.graph.workers import Workers
 from strongsolve.solver.run.session import Session
 
 MOST_POSITIONS = (1 << 31) - (1 << 25)  # a child's number shares 32 bits with a flag
-ALONE_SECONDS = 0.1  # a game that takes less starts no other process
+ALONE_SECONDS = 0.1  # a game that takes less starts no other process, and says nothing
 SHARED_SECONDS, TASK_SECONDS = 0.002, 0.04  # the least work to share out, and the most in a task
 SLACK_BYTES = 1 << 28  # of address space, for what one task may add before the budget is tested
 
@@ -109,7 +109,8 @@ class Exploration:
         """From the work: to the signals, the clock and the budget."""
         found, session = self._found, self._session
         session.pool.tick()
-        session.report(f"found {found.count:,} positions", None)
+        if time.monotonic() - self._began >= ALONE_SECONDS:
+            session.report(f"found {found.count:,} positions", None)
         self._require_room(0, 0)
         in_sight = (found.count - self._log.expanded) * self._each / session.budget.threads
         if self._trial and self._trial.is_over(

@@ -1,6 +1,7 @@
 """Databases of each released format, which must open for good. Never write these files again."""
 
 import json
+import re
 import warnings
 from decimal import Decimal
 from pathlib import Path
@@ -55,3 +56,23 @@ def test_digest_is_that_of_a_new_solve(stored, monkeypatch):
     start = info["start"] if info["custom_start"] else None
     with strongsolve.solve(info["game"], start=start) as fresh:
         assert fresh.info()["digest"] == info["digest"] == expected["digest"]
+
+
+@pytest.mark.parametrize("name", ["keyed", "packed"])
+def test_file_of_format_2_is_whole_and_right(name, as_usual, monkeypatch):
+    monkeypatch.chdir(FORMAT_1.with_name("format2"))
+    spec = f"./kinds.py:packed={name == 'packed'}"
+    with (
+        warnings.catch_warnings(action="ignore"),
+        strongsolve.open_database(f"{name}.h5", spec) as database,
+    ):
+        assert database.info()["format"] == 2
+        assert database.verify()
+        found = list(database.find())
+        assert len(found) == 35
+        for answer in found:
+            first, second = map(int, re.search(r"sizes=\((\d), (\d)\)", answer.position).groups())
+            assert str(answer.value) == ("lose" if first % 3 == second % 3 else "win")
+            assert database.probe(answer.position).remoteness == answer.remoteness
+        with strongsolve.solve(spec) as fresh:
+            assert fresh.info()["digest"] == database.info()["digest"]
