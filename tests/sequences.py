@@ -36,6 +36,12 @@ class State(NamedTuple):
 class Side(enum.Enum):
     LEFT, RIGHT = "l", "r"
 
+class Piece(enum.IntEnum):
+    RED, BLUE = 0, 1
+
+    def other(self):
+        return Piece(1 - self)
+
 def mix(items):
     total = 1
     for item in items:
@@ -75,11 +81,19 @@ _FORMS = {
     "L": [
         *("[{I}, {I}]", "[]", "({L} + {L})", "{L}[{I}:]", "{L}[:]", "list({S})", "sorted({S})"),
         *("[{I}, *{S}]", "({L} or {L})", "([{I}] * 2)", "[x + {I} for x in {S}]", "{L}.copy()"),
-        *("[x for x in {S} if {C}]", "({L} if {C} else {L})", "list(NEXT.get({I}, [9]))"),
+        *("[x for x in {S} if {C}]", "({L} if {C} else {L})", "list(NEXT.get({I}, {L}))"),
         "sorted({S}, key=lambda n: n % 3, reverse=True)",
     ],
     "S": [
-        *("{T}", "{L}", "range({I} % 4)", "upto({I} % 5)", "RAGGED[{I} % 5]", "reversed({L})"),
+        *(
+            "({T} if {C} else {L})",
+            "{T}",
+            "{L}",
+            "range({I} % 4)",
+            "upto({I} % 5)",
+            "RAGGED[{I} % 5]",
+            "reversed({L})",
+        ),
         *("(x * y for x, y in enumerate({S}))", "(x - y for x, y in zip({S}, {L}))"),
         *("(x + y for x in {S} for y in {T} if x != y)", "map(abs, {S})"),
     ],

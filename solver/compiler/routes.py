@@ -7,7 +7,7 @@ from typing import Any
 from strongsolve.solver.compiler import errors, jit
 from strongsolve.solver.compiler.adapter import cgutils, cpu_target, types
 from strongsolve.solver.compiler.direct import boundary, forms, refusals
-from strongsolve.solver.compiler.direct.kinds import TUPLE, Row, types_of
+from strongsolve.solver.compiler.direct.kinds import TUPLE, types_of
 from strongsolve.solver.compiler.direct.survey import Survey, in_order
 from strongsolve.solver.compiler.direct.translation import TAKE_MOVES, Translation
 from strongsolve.solver.compiler.errors import Obstacle
@@ -107,7 +107,7 @@ def _is_better_translated(studied: Translation) -> bool:
         return True
     short = (
         types_of(row) == {TUPLE} and row.length is not None and row.length <= _LONGEST_FOR_NUMBA
-        for row in map(Row, studied.ages)
+        for row in studied.made
     )
     return (studied.has_comprehensions or not all(short)) and not studied.has_wide_constants
 

@@ -143,7 +143,7 @@ CAUGHT = {
     "a * b >> 60 & 255": ((2**62, 7), "outgrows 64 bits"),
     "a**b": ((2, -1), "negative power"),
     "a // b": ((-(2**63), -1), "outgrows 64 bits"),
-    "sum([a, b])": ((2**62, 2**62), "`sum`"),
+    "sum([a, b])": ((2**62, 2**62), "outgrows 64 bits"),
     "~(a > 0) if b > 1 else 0": ((1, 2), "`~` of a bool"),
     "int(U8[a] * 100)": ((4, 0), "uint8"),
     "int(U8[a] - 1)": ((0, 0), "uint8"),
@@ -151,7 +151,7 @@ CAUGHT = {
     "int((I64[a] > 1) + (I64[b] > 0))": ((3, 3), "NumPy's bools"),
     "int(a / b)": ((2**60 + 1, 3), "cannot hold it"),
     "popcount(a)": ((-1, 0), "negative"),
-    "len((a, b)[:a] + (0,) + (a, b)[a + 1 :])": ((-1, 0), "longer"),
+    "len((a, b)[:a] + (0,) + (a, b)[a + 1 :]) // int(a / a)": ((-1, 0), "longer"),
     "kit.replace((I8[0], I8[1]), 0, a)[0] // b": ((1, 0), "by zero"),
 }
 
@@ -169,7 +169,7 @@ def test_operation_is_caught_with_its_line(expression, both):
     [
         ("def g(n):\n    return n * 100\ndef f(a, b):\n    return int(g(U8[a] + 0))\n", 2),
         ("def f(a, b):\n    row = [0]\n    row[0] = U8[a]\n    return int(row[0] * 100)\n", 4),
-        ("def f(a, b):\n    row = [False]\n    row[0] = a\n    return row[0] + 0\n", 3),
+        ("def f(a, b):\n    row = [False]\n    row[0] = a\n    return int(row[0] / 1)\n", 3),
         ("def f(a, b):\n    row = np.zeros(1, np.int8)\n    row[0] = a * 99\n    return 0\n", 3),
         ("def f(a, b):\n    if a == 1:\n        c = 5\n    return c\n", 4),
     ],

@@ -98,6 +98,8 @@ CASES = {
         "mix([x for x in t if x > 2] or l) + (not v) + bool([]) + mix(v and t)",
         "m = []; m.extend(x for x in t if x not in m); return mix(m)",
         "for x in l:\n    if x > 1: l.append(x - 2)\nreturn mix(l)",
+        "m = []; m += v; k = m if a > b else RAGGED[2] if a else t; m.append(9); return mix(k)",
+        "k = l if a else t; return mix(k) + mix(t + (1,)) + (t == v) + mix(l + [1])",
         "m = [n * a for n in range(9000)]; return mix(m + m)",
         "q = collections.deque(v); q.append(a); q.appendleft(b); return q.popleft() + mix(q)",
     ],
@@ -114,6 +116,7 @@ CASES = {
     ],
     "generators": [
         "mix(list(upto(a))) + deep(enumerate(upto(b), 1)) + deep(zip(t, upto(a), l))",
+        "deep(zip(v, (l.pop() for _ in range(4)))) + mix(l)",
         "mix(reversed(v)) + mix(filter(None, t)) + mix(map(max, t, l)) + mix(range(a, b, -2))",
         "n = 0\nfor x in (y + n for y in t):\n    n += x\nreturn n",
         "for x in upto(a):\n    if x == b: break\nelse:\n    return 99\nreturn x",
@@ -149,6 +152,7 @@ CASES = {
         "def inner(n, by=a): return n * by + x\nx = 1; y = inner(2); x = b; return y + inner(3, 4)",
         "x = 'ab'[a]; y = Side.LEFT if b else Side.RIGHT\n"
         "return (x == 'a') + 2 * (y is Side.LEFT) + 4 * (x in 'bc') + {'a': 8, 'b': 16}[x]",
+        "Piece(a % 2).other().value + (Piece(b % 2).other() is Piece.RED)",
         "assert a != b; return Value(a) + (Value(a) is Value.WIN)",
     ],
 }

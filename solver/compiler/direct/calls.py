@@ -226,6 +226,8 @@ class Calls(Statements):
             return known(Native(lambda items: self.record(self.unpack(items, count), held)))
         if isinstance(owner.kind, Whole) and issubclass(cls, IntEnum) and name == "value":
             return Value(INT, owner.parts)
+        if isinstance(owner.kind, Whole) and (own := self._own_member(owner, cls, name)):
+            return own
         if found := self.method(owner, name):
             return self._with_owner(found, owner)
         if isinstance(owner.kind, Known) and not is_table(held) and type(held) is not str:
@@ -248,11 +250,14 @@ class Calls(Statements):
             return fields[name]
         if name == "_replace" and is_library_file(member.__code__.co_filename):
             return known(Native(lambda **named: self._named_tuple(cls, [], fields | named)))
+        return self._own_member(owner, cls, name) or self._known_attribute(cls, name)
+
+    def _own_member(self, owner: Value, cls: type, name: str) -> Value | None:
+        """A method or a property."""
+        member = inspect.getattr_static(cls, name, None)
         if isinstance(member, property):
             return self.call(known(member.fget), [owner], {})
-        if isinstance(member, FunctionType):
-            return self._with_owner(member, owner)
-        return self._known_attribute(cls, name)
+        return self._with_owner(member, owner) if isinstance(member, FunctionType) else None
 
     def _known_attribute(self, owner: Any, name: str) -> Value:
         member = inspect.getattr_static(type(owner), name, None)

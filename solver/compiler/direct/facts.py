@@ -4,10 +4,13 @@ import hashlib
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Sequence
 from enum import Enum, IntEnum
+from functools import cache
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
+from strongsolve.loading.code import is_library_file
 from strongsolve.solver.compiler.direct import kinds
 from strongsolve.solver.compiler.direct.kinds import (
     CONSTANT,
@@ -31,6 +34,8 @@ from strongsolve.solver.compiler.direct.kinds import (
 )
 
 _LONGEST_RECORD = 4
+_WIDE = Clash("an integer beyond 64 bits")
+_NO_OPERATORS = ("__init__", "__new_member__", "__str__", "__repr__", "__format__")
 _TABLES: dict[type, str] = {list: kinds.LIST, tuple: kinds.TUPLE, range: kinds.RANGE}
 _TABLES |= dict.fromkeys((dict, defaultdict, OrderedDict), kinds.DICT)
 _TABLES |= dict.fromkeys((set, frozenset), kinds.SET_TABLE)
@@ -46,7 +51,7 @@ class Site:
 
     def __init__(self) -> None:
         self.kind: Kind = NEVER
-        self.row, self.is_deferred = Row(Family()), False
+        self.family, self.is_deferred = Family(), False
         self._below: dict[Any, Site] = defaultdict(Site)
         self._visits: Counter[Any] = Counter()
 
@@ -60,7 +65,7 @@ class Site:
 
     def forget(self) -> "Site":
         """All but which sites are deferred."""
-        self.kind, self.row = NEVER, Row(Family())
+        self.kind, self.family = NEVER, Family()
         for site in self._below.values():
             site.forget()
         return self
@@ -79,6 +84,7 @@ class Facts:
         self._tables: dict[int, tuple[Any, Row]] = {}
         self.indexes: dict[int, tuple[Any, Any]] = {}
         self.attributes: dict[tuple[int, str], tuple[Any, Any]] = {}
+        self._item_sites: dict[Family, Site] = defaultdict(Site)
         self._folded: dict[str, Any] = {}
 
     def intern(self, value: Any) -> Any:
@@ -89,13 +95,9 @@ class Facts:
         self.changed |= not row.family.marks.issuperset(marks)
         row.family.marks.update(marks)
 
-    def measure(self, row: Row, length: int | None) -> None:
-        self.changed |= length not in row.family.lengths
-        row.family.lengths.add(length)
-
-    def admit(self, row: Row, item: Kind, site: Site) -> None:
+    def admit(self, row: Row, item: Kind) -> None:
         """Make a row's items able to be `item`."""
-        joined = self._stored(row.item, item, site)
+        joined = self._stored(row.item, item, self._item_sites[row.family])
         row.family.item = joined
 
     def carry(self, site: Site, kind: Kind) -> Kind:
@@ -141,25 +143,24 @@ class Facts:
             return Record(items, a.cls if a.cls is b.cls else tuple)
         types = kinds.types_of(a) | kinds.types_of(b)
         if kinds.types_of(a) and kinds.types_of(b) and (kinds.DICT not in types or len(types) == 1):
-            row = next((kind for kind in (a, b) if isinstance(kind, Row)), site.row)
-            self._absorb(row, a, site.below("item"))
-            self._absorb(row, b, site.below("item"))
-            return row
+            return self._row_for(a, b, site)
         return Clash(f"{kinds.name_of(a)} and {kinds.name_of(b)}")
 
-    def _absorb(self, row: Row, other: Kind, site: Site) -> None:
-        if not isinstance(other, Row):
-            self.mark(row, *kinds.types_of(other))
-            self.measure(row, kinds.length_of(other))
-            for item in other.items if isinstance(other, Record) else [INT]:
-                self.admit(row, item, site)
-        elif other != row:
-            gone, self.changed = other.family, True
-            gone.merged_into = row.family
-            row.family.marks |= gone.marks
-            row.family.lengths |= gone.lengths
-            row.family.origin = row.family.origin or gone.origin
-            self.admit(row, gone.item, site)
+    def _row_for(self, a: Kind, b: Kind, site: Site) -> Row:
+        family = next((kind.family for kind in (a, b) if isinstance(kind, Row)), site.family)
+        traits = (kind.traits if isinstance(kind, Row) else kinds.types_of(kind) for kind in (a, b))
+        first, second = (getattr(kind, "first_length", kinds.length_of(kind)) for kind in (a, b))
+        row = Row(family, frozenset().union(*traits), first if first == second else None)
+        for other in (a, b):
+            if not isinstance(other, Row):
+                for item in other.items if isinstance(other, Record) else [INT]:
+                    self.admit(row, item)
+            elif (gone := other.family) is not row.family:
+                gone.merged_into, self.changed = row.family, True
+                row.family.marks |= gone.marks
+                row.family.origin = row.family.origin or gone.origin
+                self.admit(row, gone.item)
+        return row
 
     def general(self, kind: Kind) -> Kind:
         """With room for what is only known of it."""
@@ -170,7 +171,7 @@ class Facts:
         if not isinstance(kind, Known) or kind.value is UNSET:
             return kind
         if not is_table(kind.value) or type(kind.value) is range:
-            return SPAN if type(kind.value) is range else _scalar(kind.value)
+            return _scalar(kind.value)
         if id(kind.value) not in self._constants:
             self._constants[id(kind.value)] = kind.value, self._constant(kind.value, Site())
         return self._constants[id(kind.value)][1]
@@ -199,13 +200,13 @@ class Facts:
         name = _TABLES.get(type(value), kinds.TUPLE)
         # The hashes of strings and None differ from run to run, and so does their sets' order.
         unordered = name == kinds.SET_TABLE and not all(map(is_integers, value))
-        self.mark(site.row, CONSTANT, kinds.SET if unordered else name)
+        traits = {CONSTANT, kinds.SET if unordered else name}
         if name == kinds.SET_TABLE:
-            self.mark(site.row, kinds.THAWED if type(value) is set else kinds.FROZEN)
-        self.measure(site.row, len(items))
+            traits.add(kinds.THAWED if type(value) is set else kinds.FROZEN)
+        row = Row(site.family, traits, len(items))
         for item in dict.fromkeys(items):
-            self.admit(site.row, item, site.below("joined"))
-        return site.row
+            self.admit(row, item)
+        return row
 
 
 def is_table(value: Any) -> bool:
@@ -267,15 +268,28 @@ def _shape(kind: Kind) -> Any:
 def _scalar(value: Any) -> Kind:
     if value is None:
         return kinds.NONE
+    if type(value) is range:
+        return SPAN if max(abs(value.start), abs(value.stop), abs(value.step)) < 1 << 62 else _WIDE
+    if isinstance(value, Enum) and _has_operators(type(value)):
+        return Clash("an Enum with operators of its own")
     if type(value) in (int, bool) or isinstance(value, IntEnum):
-        fits = -(1 << 63) <= value < 1 << 63
-        return Whole(type(value)) if fits else Clash("an integer beyond 64 bits")
+        return Whole(type(value)) if -(1 << 63) <= value < 1 << 63 else _WIDE
     if isinstance(value, np.integer | np.bool_) and int(value) < 1 << 63:
         return NUMPY_WORD if type(value) is np.int64 else NARROW
     is_plain_enum = isinstance(value, Enum) and type(value).__bases__ == (Enum,)
-    if type(value) is str or (is_plain_enum and value and "__eq__" not in vars(type(value))):
+    if type(value) is str or is_plain_enum:
         return SYMBOL
     return Clash(kinds.name_of(Known(value)))
+
+
+@cache
+def _has_operators(cls: type) -> bool:
+    return any(
+        name.startswith("__") and name not in _NO_OPERATORS
+        for base in cls.__mro__
+        for name, member in vars(base).items()
+        if isinstance(member, FunctionType) and not is_library_file(member.__code__.co_filename)
+    )
 
 
 def _without(kind: Kind, absent: Any) -> Kind:

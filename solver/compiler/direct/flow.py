@@ -69,7 +69,7 @@ class Flow(Blame):
     def __init__(self, facts: Facts, emitter: Emitter, function: FunctionType) -> None:
         super().__init__(function)
         self.facts, self.emit, self.site = facts, emitter, facts.root.afresh()
-        self.depth = 0  # of loops
+        self.loops: tuple[object, ...] = ()  # a token for each one round the code in hand
 
     def coerce(self, value: Value, kind: Kind) -> Value:
         """As a kind that has been joined with its own."""
@@ -187,13 +187,13 @@ class Flow(Blame):
         head = self.emit.block()
         self.emit.goto(head)
         self.emit.enter(head)
-        self.depth += 1
+        self.loops = (*self.loops, object())
         try:
             with suppress(Unreachable):
                 turn()
                 self.emit.goto(head)
         finally:
-            self.depth -= 1
+            self.loops = self.loops[:-1]
 
     def count_up(self, limit: Callable[[], Any], body: Callable[[Any], None]) -> None:
         """From 0 to below a limit, which is asked for at each turn."""

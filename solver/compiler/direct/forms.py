@@ -41,9 +41,7 @@ def form_of(kind: Kind) -> Kind:
         raise Refused(refusals.RESULT, getattr(kind, "between", kinds.name_of(kind)))
     if kind.length is not None and types == {kinds.TUPLE}:
         return Record((form_of(kind.item),) * kind.length)
-    lengths = kind.family.lengths
-    varies = None in lengths or kind.has(kinds.RESIZED)
-    room = max([LONGEST_MOVE if varies else 0, *filter(None, lengths)])
+    room = LONGEST_MOVE if kind.length is None else kind.length
     return Run(form_of(kind.item), types, room, kind.length is not None)
 
 

@@ -34,7 +34,7 @@ class Generator:
 
     run: Callable[[Body, bool], None]
     length: int | None
-    depth: int | None  # of loops where it was made; None if it may be read again, as a dict's view
+    loops: tuple[object, ...] | None  # round its making; None if, as a dict's view, it is reusable
     is_read: bool = False
     is_true: bool = True  # else it may stand for something that is empty, or for None
 
@@ -43,7 +43,7 @@ class Iteration(Rows):
     sets_in_hand = 0  # how many of the loops round this code are over sets
 
     def generator(self, run: Callable[[Body, bool], None], length: int | None = None) -> Value:
-        return known(Generator(run, length, self.depth))
+        return known(Generator(run, length, self.loops))
 
     def or_deferred(self, site: Site, since: Moment, value: Value) -> Value:
         """Generators cannot share a variable, so a choice of them waits for their reader."""
@@ -68,7 +68,7 @@ class Iteration(Rows):
             run(body, in_any_order)
 
         since, variables = self.moment(), seen()
-        return known(Generator(run_late, None, self.depth, is_true=False))
+        return known(Generator(run_late, None, self.loops, is_true=False))
 
     def count_of(self, value: Value) -> int | None:
         """How many items an iterable has, if that is known."""
@@ -101,7 +101,7 @@ class Iteration(Rows):
         if value.kind == OPAQUE:
             body(value)
         elif isinstance(held, Generator):
-            if held.depth is not None and (held.is_read or self.depth > held.depth):
+            if held.loops is not None and (held.is_read or not {*self.loops} <= {*held.loops}):
                 raise Refused(refusals.REUSED)
             held.is_read = True
             held.run(body, in_any_order)

@@ -5,7 +5,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from strongsolve.solver.compiler.direct import prelude
-from strongsolve.solver.compiler.direct.facts import Facts
+from strongsolve.solver.compiler.direct.facts import Facts, is_table
 
 _MOST_EMPTY_PLACES = 1 << 12
 
@@ -26,7 +26,7 @@ def index_of(facts: Facts, table: Any) -> Index | None:
 
 
 def _index(keys: list[Any]) -> Index | None:
-    has_tuples = all(type(key) is tuple for key in keys)
+    has_tuples = all(isinstance(key, tuple) and is_table(key) for key in keys)
     keys = keys if has_tuples else [(key,) for key in keys]
     if len(set(map(len, keys))) != 1 or {type(part) for key in keys for part in key} != {int}:
         return None

@@ -1,5 +1,6 @@
 """What a value is known to be at compile time, and how it is laid out in machine words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ WORD, POINTER = "w", "p"
 # What Python calls a row. The order of a set is known only if it was made outside the rules.
 TUPLE, LIST, DEQUE, RANGE, DICT = "tuple", "list", "deque", "range", "dict"
 SET, SET_TABLE = SETS = "set", "set table"
-FROZEN, THAWED = "frozen", "thawed"  # a set has one of these marks too
+FROZEN, THAWED = "frozen", "thawed"  # a set has one of these traits too
 
 _NAMES = {"Generator": "a generator", "Closure": "a function", "Native": "a method"}
 _NAMES |= {"str": "a string", "int": "a number", "bool": "a number", "ndarray": "a NumPy array"}
@@ -110,31 +111,34 @@ class Opaque(Kind):
 NEVER, OPAQUE, NONE, SYMBOL, SPAN = Never(), Opaque(), Known(None), Symbol(), Span()
 INT, BOOL, NUMPY_WORD, NARROW = Whole(), Whole(bool), Whole(np.int64), Whole(np.generic)
 
-WRITTEN, RESIZED, CONSTANT, KEPT = "written", "resized", "constant", "kept"
+CONSTANT = "constant"  # a trait of a row that is made outside the rules
+WRITTEN, RESIZED, KEPT = "written", "resized", "kept"
 
 
 @dataclass(eq=False)
 class Family:
-    """What holds of all the rows that can be in one variable. It only ever grows.
+    """The rows that can meet in a variable, and so must lie alike in memory. It only ever grows.
 
-    `marks` has their Python types, and whether any is written to, is resized, is a constant, or is
-    kept beyond the turn of the loop that made it.
+    `marks` says whether any is written to, is resized, or is kept beyond the turn of the loop that
+    made it.
     """
 
     item: Kind = NEVER
-    lengths: set[int | None] = field(default_factory=set)
     marks: set[str] = field(default_factory=set)
     origin: str = ""  # for a message
     merged_into: "Family | None" = None
 
 
 class Row(Kind):
-    """Items in memory: a pointer and a length; or if it is resized, a pointer to those."""
+    """Items in memory: a pointer and a length; or if its family is resized, a pointer to those.
+
+    `traits` has the Python types that it may have.
+    """
 
     layout = POINTER + WORD
 
-    def __init__(self, family: Family) -> None:
-        self._family = family
+    def __init__(self, family: Family, traits: Iterable[str], first_length: int | None) -> None:
+        self._family, self.traits, self.first_length = family, frozenset(traits), first_length
 
     @property
     def family(self) -> Family:
@@ -148,17 +152,19 @@ class Row(Kind):
 
     @property
     def length(self) -> int | None:
-        lengths = self.family.lengths
-        return next(iter(lengths)) if len(lengths) == 1 and not self.has(RESIZED) else None
+        may_change = self.has(RESIZED) and self.traits - {CONSTANT} != {TUPLE}
+        return None if may_change else self.first_length
 
     def has(self, mark: str) -> bool:
-        return mark in self.family.marks
+        return mark in self.traits or mark in self.family.marks
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Row) and self.family is other.family
+        if not isinstance(other, Row) or self.family is not other.family:
+            return False
+        return (self.traits, self.first_length) == (other.traits, other.first_length)
 
     def __hash__(self) -> int:
-        return 0
+        return hash(self.traits)
 
 
 class Value(NamedTuple):
@@ -178,7 +184,7 @@ def held_by(value: Value) -> Any:
 def types_of(kind: Kind) -> set[str]:
     """The Python types that a sequence may have. Anything else has none."""
     if isinstance(kind, Row):
-        return kind.family.marks & {TUPLE, LIST, DEQUE, RANGE, DICT, *SETS}
+        return {TUPLE, LIST, DEQUE, RANGE, DICT, *SETS} & kind.traits
     return {TUPLE} if isinstance(kind, Record) else {RANGE} if kind == SPAN else set()
 
 

@@ -4,7 +4,7 @@ import itertools
 import math
 import operator
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import EnumType, IntEnum
 from functools import cached_property, partial
 from typing import Any
@@ -201,7 +201,7 @@ class Library(Calls):
         return members
 
     def _empty_like(self, members: Value) -> Value:
-        marks = row_kind(self.as_row(members)).family.marks & {FROZEN, THAWED}
+        marks = row_kind(self.as_row(members)).traits & {FROZEN, THAWED}
         return self.row_of([], self.new_row({SET, *marks}, 0))
 
     def _dict(self, pairs: Value = EMPTY) -> Value:
@@ -269,16 +269,23 @@ class Library(Calls):
         def run(body: Body, in_any_order: bool) -> None:
             ended = Label()
 
-            def turn(index: Any, item: Value) -> None:
-                for row in rows.values():
-                    is_over = Value(BOOL, (self.emit.compare(">=", index, self.view(row)[1]),))
-                    self.choose(is_over, lambda: self.jump(ended))
-                items = [
-                    self.item(rows[n], index) if n in rows else item for n in range(len(counts))
-                ]
-                body(self.record(items))
+            def end_unless(index: Any, places: Iterable[int]) -> None:
+                for n in places:
+                    is_over = self.emit.compare(">=", index, self.view(rows[n])[1])
+                    self.choose(Value(BOOL, (is_over,)), lambda: self.jump(ended))
 
-            self.lead(ended, lambda: self._counted(sources[leader], turn))
+            def turn(index: Any, item: Value) -> None:
+                end_unless(index, rows)
+                taken = {n: self.item(row, index) for n, row in rows.items()} | {leader: item}
+                body(self.record([taken[n] for n in range(len(sources))]))
+                end_unless(self.emit.unchecked("add", index, self.emit.word(1)), range(leader))
+
+            def walk() -> None:
+                # The leader is not asked for an item once a row before it has ended.
+                end_unless(self.emit.word(0), range(leader))
+                self._counted(sources[leader], turn)
+
+            self.lead(ended, walk)
             self.land(ended)
 
         return self.generator(run, None if None in counts else min(n or 0 for n in counts))

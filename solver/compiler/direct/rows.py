@@ -55,13 +55,14 @@ class Rows(Flow):
     def __init__(self, facts: Facts, emitter: Emitter, function: FunctionType) -> None:
         super().__init__(facts, emitter, function)
         self.ages: dict[Family, int] = {}  # of those made here, in the order of their first rows
+        self.made: list[Row] = []
         self.changes: list[Family] = []  # each one that has been emitted
 
     # Kinds.
 
     def coerce(self, value: Value, kind: Kind) -> Value:
         source = value.kind
-        if source == kind or (isinstance(source, Whole) and isinstance(kind, Whole)):
+        if source == kind or (type(source) is type(kind) and isinstance(kind, Whole | Row)):
             return Value(kind, value.parts)
         if isinstance(kind, Clash) or kind == OPAQUE:
             return Value(kind)
@@ -93,7 +94,8 @@ class Rows(Flow):
             return [part for item, to in pairs for part in self._constant(item, to)]
         if isinstance(kind, Row):
             parts = [part for item in contents(value) for part in self._constant(item, kind.item)]
-            return [self.emit.table(parts), len(value)]
+            row = [self.emit.table(parts), len(value)]
+            return [self.emit.table([*row, len(value)]), 0] if kind.has(RESIZED) else row
         if kind == SPAN:
             return [value.start, value.step, len(value)]
         return [symbol_code(value) if kind == SYMBOL else int(value)]
@@ -139,23 +141,23 @@ class Rows(Flow):
     # Making rows.
 
     def new_row(self, types: set[str], length: int | None, purpose: str = "result") -> Row:
-        row = self.site.next((purpose, *sorted(types))).row
+        row = Row(self.site.next((purpose, *sorted(types))).family, types, length)
         self.ages.setdefault(row.family, len(self.ages))
-        self.facts.mark(row, *types)
-        self.facts.measure(row, length)
+        self.made.append(row)
         return row
 
     def as_row(self, value: Value) -> Value:
         """Any sequence, in memory."""
         if isinstance(value.kind, Row):
             return value
-        if is_table(held := held_by(value)):
+        if is_table(held := held_by(value)) and type(held) is not range:
             return self.coerce(value, self.facts.table(held))
         if type(held) is str:
             return self.as_row(known(self.facts.intern(tuple(held))))
         if not (types := kinds.types_of(self.usable(self.facts.general(value.kind)))):
             refusal = refusals.STRING if value.kind == SYMBOL else refusals.OPERATION
             raise Refused(refusal, f"an index or a loop on {kinds.name_of(value.kind)}")
+        value = self.real(value)
         return self.coerce(value, self.new_row(types, kinds.length_of(value.kind), "spill"))
 
     def row_of(self, items: Sequence[Value], row: Row) -> Value:
@@ -194,7 +196,7 @@ class Rows(Flow):
         fixed = None if None in lengths else sum(filter(None, lengths))
         row, total = self.new_row(types, fixed), emit.word(0)
         for piece in pieces:
-            self.facts.admit(row, row_kind(piece).item, self.site.below("joined"))
+            self.facts.admit(row, row_kind(piece).item)
             total = emit.unchecked("add", total, self.view(piece)[1])
         memory, done = self._memory(row, total, fixed), emit.word(0)
         for piece in pieces:
@@ -207,7 +209,7 @@ class Rows(Flow):
     ) -> Value:
         """It shares the items' memory if neither row is ever changed."""
         source, row = row_kind(value), self.new_row(types, fixed)
-        self.facts.admit(row, source.item, self.site.below("part"))
+        self.facts.admit(row, source.item)
         items = self._address(source, self.view(value)[0], first)
         if row.item == source.item and not (row.has(WRITTEN) or source.has(WRITTEN)):
             self.facts.mark(source, *{KEPT} & row.family.marks)
@@ -220,11 +222,11 @@ class Rows(Flow):
         """A tuple that differs from a row in one item."""
         source, count = row_kind(value), self.view(value)[1]
         row = self.new_row({TUPLE}, source.length)
-        self.facts.admit(row, source.item, self.site.below("part"))
+        self.facts.admit(row, source.item)
         memory = self._memory(row, count, source.length)
         self._copy(row, memory, value)
         self._put(row, memory, index, item)
-        return Value(row, (memory, count))
+        return self._finished(row, memory, count, count)
 
     def _copy(self, row: Row, memory: Any, piece: Value, view: Any = None) -> None:
         source, (items, count) = row_kind(piece), view or self.view(piece)
@@ -237,12 +239,15 @@ class Rows(Flow):
 
     def _is_reused(self, row: Row) -> bool:
         """Whether the same memory can serve each time that this place is reached."""
-        return not (self.depth and row.has(KEPT))
+        return not (self.loops and row.has(KEPT))
 
     def _memory(self, row: Row, count: Any, fixed: int | None) -> Any:
         words = None if fixed is None else fixed * len(row.item.layout)
         if words is not None and words <= _MOST_RESERVED and self._is_reused(row):
             return self.emit.reserve(words)
+        if len(row.item.layout) > 1:
+            too_many = self.emit.compare(">", count, self.emit.word(1 << 32))
+            self.stop_if(too_many, "a sequence is too long")
         return self.emit.allocate(self._words(row, count), self.stop_if)
 
     def _finished(self, row: Row, memory: Any, count: Any, capacity: Any) -> Value:
@@ -315,7 +320,7 @@ class Rows(Flow):
         self.emit.store(self.emit.offset(value.parts[0], self.emit.word(1)), [count])
 
     def _put(self, row: Row, items: Any, index: Any, item: Value) -> None:
-        self.facts.admit(row, item.kind, self.site.below("put"))
+        self.facts.admit(row, item.kind)
         parts = self.coerce(item, self.usable(row.item)).parts
         self.emit.store(self._address(row, items, index), parts)
 

@@ -45,6 +45,8 @@ class Sequences(Comparisons):
             return self.fold(operator.getitem, items, index)
         if isinstance(items.kind, Record) and isinstance(index.kind, Known):
             return held_by(self.fold(operator.getitem, known(self.fields(items)), index))  # type: ignore[no-any-return]
+        if self.types(items).intersection(kinds.SETS):
+            raise Refused(refusals.OPERATION, "an index on a set")
         row = self.as_row(items)
         return self.item(row, self.place_in(self.view(row)[1], index))
 
@@ -135,10 +137,9 @@ class Sequences(Comparisons):
         types = {name for term in terms for name in self.types(term) or {"number"}}
         if not types <= {TUPLE, LIST}:
             raise Refused(refusals.OPERATION, f"`+` of {kinds.name_of(terms[-1].kind)}")
-        # Python adds only sequences of one type, so if it does not raise, they all have this one.
-        if not (shared := set.intersection(*map(self.types, terms))):
-            self.stop("Python raises TypeError")
-        return self.concatenate(terms, shared)
+        if len(types) > 1:
+            raise Refused(refusals.MIXED_ROWS, "`+`")
+        return self.concatenate(terms, types)
 
     def repeat(self, items: Value, times: Value) -> Value:
         held, types, count = held_by(items), self.types(items), self.count_of(items)

@@ -138,7 +138,7 @@ class Statements(Expressions):
         types = self.types(old)
         if not types or types == {kinds.TUPLE}:
             return self.operate(node.op, old, other)
-        marks = row_kind(self.as_row(old)).family.marks
+        marks = row_kind(self.as_row(old)).traits
         if types == {LIST} and isinstance(node.op, ast.Add):
             self.extend(old, other)
         elif types == {LIST}:
