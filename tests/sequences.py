@@ -85,15 +85,8 @@ _FORMS = {
         "sorted({S}, key=lambda n: n % 3, reverse=True)",
     ],
     "S": [
-        *(
-            "({T} if {C} else {L})",
-            "{T}",
-            "{L}",
-            "range({I} % 4)",
-            "upto({I} % 5)",
-            "RAGGED[{I} % 5]",
-            "reversed({L})",
-        ),
+        *("{T}", "{L}", "range({I} % 4)", "upto({I} % 5)", "RAGGED[{I} % 5]", "reversed({L})"),
+        "({T} if {C} else {L})",
         *("(x * y for x, y in enumerate({S}))", "(x - y for x, y in zip({S}, {L}))"),
         *("(x + y for x in {S} for y in {T} if x != y)", "map(abs, {S})"),
     ],

@@ -113,6 +113,8 @@ class ExactLower(BoundedLower):
     def _from_value(self, variable: Any) -> Number:
         kind, value = self.typeof(variable.name), self.loadvar(variable.name)
         if isinstance(kind, types.Optional):
+            is_set = self.context.make_helper(self.builder, kind, value=value).valid
+            self._refuse(cgutils.is_null(self.builder, is_set), "None is used as a number")
             kind, value = kind.type, self._plain_cast(self.builder, value, kind, kind.type)
         if types.unliteral(kind) == types.uint64:
             return self._arithmetic.unsigned(value)

@@ -1,4 +1,4 @@
-"""Rewrites common Python that Numba rejects into Python that it accepts.
+"""Rewrites common Python that Numba rejects, for the rules that `direct` does not translate.
 
 yield from xs                    ->  for x in xs: yield x
 sum(f(x) for x in xs)            ->  sum([f(x) for x in xs])
@@ -7,12 +7,12 @@ row[:i] + (item,) + row[i + 1:]  ->  replace(row, i, item)
 """
 
 import ast
+import copy
 import dis
-import linecache
-from functools import lru_cache
 from types import CodeType
 
 from strongsolve.loading.code import nested_in
+from strongsolve.solver.compiler.sources import syntax_of
 
 REPLACE, TUPLE_LIKE = "_strongsolve_replace", "_strongsolve_tuple_like"
 
@@ -21,18 +21,12 @@ def rewritten(code: CodeType) -> CodeType | None:
     """Code whose free variables are globals; None if there is nothing to do, or no source."""
     if not any(map(_has_trouble, nested_in(code))):
         return None
-    source = "".join(linecache.getlines(code.co_filename))
-    if code not in _codes_in(source):
+    syntax = syntax_of(code)
+    if not syntax or getattr(syntax, "decorator_list", None):
         return None
-    candidates = [
-        node
-        for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.FunctionDef | ast.Lambda)
-        and (node.lineno, getattr(node, "name", "<lambda>")) == (code.co_firstlineno, code.co_name)
-    ]
-    if len(candidates) != 1 or any(isinstance(n, ast.Nonlocal) for n in ast.walk(candidates[0])):
+    if any(isinstance(node, ast.Nonlocal) for node in ast.walk(syntax)):
         return None
-    node = _Rewriter().visit(candidates[0])
+    node = _Rewriter().visit(copy.deepcopy(syntax))
     node.args.defaults = []
     module = ast.Module([ast.Expr(node) if isinstance(node, ast.Lambda) else node], [])
     outer = compile(ast.fix_missing_locations(module), code.co_filename, "exec", dont_inherit=True)
@@ -44,15 +38,6 @@ def _has_trouble(code: CodeType) -> bool:
     operations = (instruction.opname for instruction in dis.get_instructions(code))
     builds = code.co_name == "<genexpr>" or "tuple" in code.co_names
     return builds or any(name in troubles for name in operations)
-
-
-@lru_cache(maxsize=16)
-def _codes_in(source: str) -> list[CodeType]:
-    """A file may have been edited since it ran. Its source counts only if it gives equal code."""
-    try:
-        return list(nested_in(compile(source, "", "exec", dont_inherit=True)))
-    except (SyntaxError, ValueError):
-        return []
 
 
 class _Rewriter(ast.NodeTransformer):

@@ -13,8 +13,10 @@ def misere(game: Game) -> Game:
         raise SpecError("misere needs two players, and this is a puzzle")
     primitive, points = game.primitive, game.points
 
-    def swapped(position: Position) -> Value | None:
+    def swapped(position: Position) -> Value:
         value = primitive(position)
+        if value is None:
+            return Value.UNDECIDED
         return Value.LOSE if value == Value.WIN else Value.WIN if value == Value.LOSE else value
 
     return replace(

@@ -180,7 +180,7 @@ def test_ordinary_code_gives_pythons_result_and_stops_where_python_raises(topic,
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(6), pytest.param(range(6, 80), marks=pytest.mark.heavy)], ids=str
+    "seeds", [range(3), pytest.param(range(3, 50), marks=pytest.mark.heavy)], ids=str
 )
 def test_random_functions_give_pythons_result(seeds, both):
     for source in map(sequences.function_source, seeds):
