@@ -102,14 +102,14 @@ class Routes:
 
 
 def _is_better_translated(studied: Translation) -> bool:
-    """Numba is quicker with integers and short tuples, and can wrap over several lines."""
+    """Numba is quicker with integers and short tuples."""
     if not forms.is_plain(studied.form) or studied.gives_none:
         return True
     short = (
         types_of(row) == {TUPLE} and row.length is not None and row.length <= _LONGEST_FOR_NUMBA
         for row in studied.made
     )
-    return (studied.has_comprehensions or not all(short)) and not studied.has_wide_constants
+    return (studied.has_comprehensions or not all(short)) and not studied.suits_numba
 
 
 def _resolved(function: Callable[..., Any], given: tuple[Any, ...]) -> Any:

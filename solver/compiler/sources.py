@@ -18,8 +18,10 @@ def syntax_of(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
         return None
     found = functions.get((code.co_firstlineno, code.co_name), [])
     spans = [span for span in code.co_positions() if span[2] is not None and span[2] != span[3]]
-    if len(found) > 1:
-        found = [node for node in found if spans and all(_covers(node, span) for span in spans)]
+    if len(found) > 1 and spans:
+        found = [node for node in found if all(_covers(node, span) for span in spans)]
+    elif len(found) > 1:  # Python 3.12 gives no columns to a lambda that returns a constant
+        found = [node for node in found if _returns(node, code)]
     # Of lambdas inside one another, the innermost comes last.
     return found[-1] if found else None
 
@@ -80,6 +82,12 @@ def _parsed(source: str) -> tuple[set[CodeType], dict[tuple[int, str], list[Any]
             first = min(one.lineno for one in [node, *getattr(node, "decorator_list", ())])
             functions.setdefault((first, getattr(node, "name", "<lambda>")), []).append(node)
     return codes, functions
+
+
+def _returns(node: Any, code: CodeType) -> bool:
+    names = tuple(one.arg for one in node.args.args)
+    is_constant = isinstance(node.body, ast.Constant) and names == code.co_varnames
+    return is_constant and repr(node.body.value) == repr(code.co_consts[-1])
 
 
 def _covers(node: Any, span: tuple[Any, ...]) -> bool:

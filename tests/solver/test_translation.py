@@ -112,6 +112,8 @@ CASES = {
         "mix(sum(g, ())) + mix(sum([l, l], [])) + next((x for x in t if x > 2), 0)",
         "next(x for x in t if x < 0)",
         "kit.popcount(abs(a)) + b.bit_length() + math.gcd(a, b) + mix(divmod(a, b))",
+        "mix([bin(a).count('1'), a < SIZE / 2, a <= -1.5, a > 2.0, a >= 2.5, 0.5 < b, -2.0 >= b])",
+        "mix([isinstance(a or None, int), isinstance(v, tuple), isinstance(l, tuple)])",
         "(sum(t) * 0x9E3779B97F4A7C15 & 2**64 - 1) >> 58",
     ],
     "generators": [

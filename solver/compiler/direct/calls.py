@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum
@@ -11,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from strongsolve.kit import bits
 from strongsolve.loading.code import is_library_file
 from strongsolve.solver.compiler import sources
 from strongsolve.solver.compiler.direct import kinds, prelude, refusals
@@ -87,6 +89,12 @@ class Calls(Statements):
         frame.variables[node.name] = self._on_lambda(node, frame)
 
     def _on_call(self, node: ast.Call, frame: Frame) -> Value:
+        match node:
+            case ast.Call(
+                ast.Attribute(ast.Call(function, [number], []), "count"), [ast.Constant("1")], []
+            ) if isinstance(function, ast.Name) and held_by(self.evaluate(function, frame)) is bin:
+                size = self.calculate(operator.abs, self.run(int, self.evaluate(number, frame)))
+                return self.run(bits.popcount, size)
         callee, arguments = self.evaluate(node.func, frame), []
         for part in node.args:
             if not isinstance(part, ast.Starred):

@@ -179,9 +179,7 @@ class Facts:
     def table(self, value: Any) -> Row:
         """The kind of a constant as a row, however short it is."""
         if id(value) not in self._tables:
-            site = Site()
-            items = [self._constant(item, site.below("items")) for item in contents(value)]
-            self._tables[id(value)] = value, self._row_of(value, items, site)
+            self._tables[id(value)] = value, self._row_of(value, Site())
         return self._tables[id(value)][1]
 
     def _constant(self, value: Any, site: Site) -> Kind:
@@ -191,20 +189,21 @@ class Facts:
         if not isinstance(value, tuple) or (
             type(value) is tuple and is_row_like([*map(Known, held)])
         ):
-            items = [self._constant(item, site.below("items")) for item in held]
-            return self._row_of(value, items, site)
+            return self._row_of(value, site)
         parts = (self._constant(item, site.below(n)) for n, item in enumerate(held))
         return Record(tuple(parts), type(value))
 
-    def _row_of(self, value: Any, items: list[Kind], site: Site) -> Row:
+    def _row_of(self, value: Any, site: Site) -> Row:
         name = _TABLES.get(type(value), kinds.TUPLE)
         # The hashes of strings and None differ from run to run, and so does their sets' order.
         unordered = name == kinds.SET_TABLE and not all(map(is_integers, value))
         traits = {CONSTANT, kinds.SET if unordered else name}
         if name == kinds.SET_TABLE:
             traits.add(kinds.THAWED if type(value) is set else kinds.FROZEN)
-        row = Row(site.family, traits, len(items))
-        for item in dict.fromkeys(items):
+        row, held = Row(site.family, traits, len(value)), contents(value)
+        if set(map(type, held)) == {int}:
+            held = [min(held), max(held)]
+        for item in dict.fromkeys(self._constant(item, site.below("items")) for item in held):
             self.admit(row, item)
         return row
 

@@ -118,6 +118,7 @@ class Library(Calls):
             tuple: lambda items=EMPTY: self.collect(items, TUPLE),
             deque: lambda items=EMPTY: self.collect(items, DEQUE),
             ranking.replace: self._replace,
+            isinstance: self._is_instance,
             itertools.product: self._product,
             itertools.combinations: partial(self._selections, True),
             itertools.permutations: partial(self._selections, False),
@@ -188,6 +189,20 @@ class Library(Calls):
             is_better = self.truth(self.less(*pair, or_equal=False))
             best = self.choose(is_better, partial(_same, other), partial(_same, best))
         return best
+
+    def _is_instance(self, value: Value, classes: Value) -> Value:
+        def test(value: Value) -> Value:
+            kind = self.facts.general(value.kind)
+            if isinstance(value.kind, Known) and self.is_number(value):
+                return self.fold(isinstance, value, classes)
+            if kind in (INT, BOOL) or self.types(value) in ({TUPLE}, {LIST}):
+                cls = int if kind in (INT, BOOL) else tuple if TUPLE in self.types(value) else list
+                return known(cls is held_by(classes))
+            raise Refused(refusals.FUNCTION, "isinstance")
+
+        if not any(held_by(classes) is cls for cls in (int, tuple, list)):
+            raise Refused(refusals.FUNCTION, "isinstance")
+        return self.unless_none(value, test, lambda: FALSE)
 
     # Containers.
 

@@ -1,5 +1,6 @@
 """Integers, truth and ranges."""
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -34,7 +35,7 @@ _MOST_FOLDED_BITS = 4096
 
 
 class Numbers(Iteration):
-    has_wide_constants = False
+    suits_numba = False  # which links large tables, and can wrap over several lines
 
     def fold(self, function: Callable[..., Any], *operands: Value) -> Value:
         """Python's own result, for operands that are all known."""
@@ -82,10 +83,15 @@ class Numbers(Iteration):
     def _operand(self, value: Value) -> Value:
         if not _is_wide(held_by(value)):
             return self.whole(value)
-        self.has_wide_constants = True
+        self.suits_numba = True
         return Value(INT, (self.emit.wide(held_by(value)),))
 
     def compare_numbers(self, sign: str, a: Value, b: Value) -> Value:
+        # An integer is below 2.5 if it is below 3, and so on.
+        if sign != "==" and _is_small_float(held_by(b)):
+            b = known((math.ceil if sign in ("<", ">=") else math.floor)(held_by(b)))
+        elif sign != "==" and _is_small_float(held_by(a)):
+            a = known((math.floor if sign in ("<", ">=") else math.ceil)(held_by(a)))
         a, b = self.whole(a), self.whole(b)
         is_numpy = any(one.kind in (NARROW, NUMPY_WORD) for one in (a, b))
         return Value(NARROW if is_numpy else BOOL, (self.emit.compare(sign, *a.parts, *b.parts),))
@@ -140,6 +146,10 @@ class Numbers(Iteration):
         count = emit.settled(count, self.stop_if)
         count = emit.select(emit.compare("<", count, emit.word(0)), emit.word(0), count)
         return Value(SPAN, (first, stride, count))
+
+
+def _is_small_float(value: Any) -> bool:
+    return type(value) is float and abs(value) < 1 << 52
 
 
 def _is_wide(value: Any) -> bool:

@@ -93,7 +93,9 @@ class Rows(Flow):
             pairs = zip(value, kind.items, strict=True)
             return [part for item, to in pairs for part in self._constant(item, to)]
         if isinstance(kind, Row):
-            parts = [part for item in contents(value) for part in self._constant(item, kind.item)]
+            parts = contents(value)
+            if kind.item != INT or set(map(type, parts)) != {int}:
+                parts = [part for item in parts for part in self._constant(item, kind.item)]
             row = [self.emit.table(parts), len(value)]
             return [self.emit.table([*row, len(value)]), 0] if kind.has(RESIZED) else row
         if kind == SPAN:

@@ -28,7 +28,7 @@ from strongsolve.solver.compiler.direct.kinds import (
 from strongsolve.solver.compiler.direct.refusals import Refused
 from strongsolve.solver.compiler.direct.rows import row_kind
 
-_LONGEST_FOLDED = 10_000
+_LONGEST_FOLDED, _MOST_EMBEDDED_BYTES = 10_000, 1 << 22
 
 
 class Sequences(Comparisons):
@@ -80,6 +80,7 @@ class Sequences(Comparisons):
         if not is_signed or not is_one_item or sorts & {kinds.BOOL, NARROW}:
             raise Refused(refusals.NUMPY, "this use of a NumPy array")
         place = emit.word(0)
+        self.suits_numba |= array.nbytes > _MOST_EMBEDDED_BYTES
         for length, one in zip(array.shape, indices, strict=True):
             place = emit.unchecked("mul", place, emit.word(length))
             place = emit.unchecked("add", place, self.place_in(emit.word(length), one))
