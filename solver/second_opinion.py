@@ -18,7 +18,7 @@ from strongsolve.solver.run import pieces
 from strongsolve.solver.run.pool import GameFailure
 from strongsolve.solver.run.session import Session
 from strongsolve.solver.verify import Prover, Verdict
-from strongsolve.solver.workspace import Workspace
+from strongsolve.solver.workspace import Workspace, job_of
 
 QUICK_SECONDS = 2.0  # a proof that takes less is always made in full
 
@@ -51,6 +51,17 @@ def prove_draft(
             _fail(session, verdict)
     seconds = round(header.seconds + time.monotonic() - began, 3)
     writer.rewrite_header(draft, replace(header, proved_plain=verdict.plain, seconds=seconds))
+
+
+def read_back(session: Session, draft: Path, in_full: bool) -> None:
+    """For the draft of a listed graph, whose records have been proved: that they can be found."""
+    with closing(Reader(draft)) as reader:
+        job = job_of(reader, session.job.loaded, holds_keys=False)
+        space = Workspace(reader, job, session.budget, session.pool, session.progress, 0)
+        verdict = Prover(space).check_reading(_LEAST_PLAIN_SECONDS * in_full)
+    if not verdict:
+        cause = verdict.damage[0] if verdict.damage else f"at {verdict.wrong[0].position}"
+        raise GameError(f"the result failed its proof, so no file was written: {cause}")
 
 
 def _samples(session: Session, reader: Reader) -> list[Sample]:

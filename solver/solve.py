@@ -35,7 +35,7 @@ from strongsolve.solver.run.pool import Pool
 from strongsolve.solver.run.resuming import Route
 from strongsolve.solver.run.session import REACH_SHARE, Progress, Session
 from strongsolve.solver.run.workdir import WorkDir
-from strongsolve.solver.second_opinion import prove_draft
+from strongsolve.solver.second_opinion import prove_draft, read_back
 from strongsolve.solver.table.budget import Budget
 from strongsolve.solver.table.choice import Tables
 from strongsolve.solver.table.tiers import Tiers
@@ -145,7 +145,9 @@ class _Routes:
         resuming.take_over(session, "graph", self.force)
         if session.job.loaded.unseen:
             resuming.drop_progress(session)
-        return self.executor.draft_by_graph(session, trial)
+        draft = self.executor.draft_by_graph(session, trial)
+        read_back(session, draft, self.in_full)
+        return draft
 
     def _by_kernels(self, job: Job, cause: str, compiles: bool) -> Path:
         """Raises `Miscompiled` where plain Python can go on."""

@@ -129,6 +129,13 @@ class Prover:
             self._progress("verifying", verdict.checked / count)
         return verdict
 
+    def check_reading(self, seconds: float) -> Verdict:
+        """The checksums, and by look-ups the start and as many records as the time allows."""
+        verdict = self.check_some(seconds) if seconds else Verdict()
+        self._check_file(verdict)
+        self._check_start(verdict)
+        return verdict
+
     def check_some(self, seconds: float) -> Verdict:
         """In plain Python, the start, and as many random records as the time allows."""
         verdict, deadline = Verdict(), time.monotonic() + seconds

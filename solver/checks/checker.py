@@ -106,9 +106,9 @@ class Checker:
         return [Fault(*problem, self.shown(position), moves) for problem in problems.items()]
 
     def is_sound(self, position: Position) -> bool:
-        """Whether a position has no fault, but perhaps in its text, and no child has a clash."""
+        """Whether a position has no fault, but perhaps in its text."""
         with suppress(Exception):
-            return not any(chain(self._problems(position, False), self._clashes(position)))
+            return not any(self._problems(position, with_text=False))
         return False
 
     def shown(self, position: Position) -> str:
@@ -177,8 +177,9 @@ class Checker:
         yield from self._twin_problems(position)
         yield from self._symmetry_problems(position)
         yield from self._parent_problems(position, moves)
+        if isinstance(game, View):
+            yield from self._clashes(position)
         if with_text:
-            yield from self._clashes(position) if isinstance(game, View) else ()
             yield from self._text_problems(position, moves)
 
     def _outcome(self, position: Position) -> object:

@@ -28,7 +28,7 @@ class Auditor:
         game = job.loaded.game
         self._job, self._keys, self._chance = job, keys, random.Random(0)
         rolls_dice = survey(game).may_roll_dice
-        has_claims = game.symmetries or not is_hashless(game)
+        has_claims = game.symmetries or game.tiers or (game.parents and not is_hashless(game))
         self._is_needed = rolls_dice or (has_claims and not job.loaded.built_in)
         self._seconds = (
             math.inf if rolls_dice or (checks_all and not is_hashless(game)) else SECONDS

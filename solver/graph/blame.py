@@ -34,7 +34,7 @@ def explained(job: Job, keys: Keys, log: Log) -> Iterator[None]:
     except Unvalued as error:
         (key,) = log.keys_of([error.number])
         raise _blame(job, keys, log, key, "cycle" if error.loops else "") from None
-    except ContractError as error:
+    except ContractError as error:  # of the start, before any move
         raise GameError(f"{job.loaded.spec} breaks the contract:\n{error}") from None
 
 

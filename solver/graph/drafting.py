@@ -26,7 +26,7 @@ def draft_by_graph(session: Session, trial: Trial | None = None) -> Path:
     session, log, keys = (
         replace(session, budget=budget),
         Log(session.work),
-        keys_for(job.loaded.game),
+        keys_for(job.loaded.game, job.loaded.built_in),
     )
     budget.require(0, f"starting {job.loaded.spec}")
     with blame.explained(job, keys, log), session.saving_before_a_signal():

@@ -35,8 +35,8 @@ class Listing:
     positions: dict[str, Any] | None  # the file's account of how its hashes stand for positions
 
 
-def keys_for(game: Game) -> Keys:
-    return Keys(game) if is_hashless(game) else HashKeys(game)
+def keys_for(game: Game, is_trusted: bool = True) -> Keys:
+    return Keys(game) if is_hashless(game) else HashKeys(game, is_trusted)
 
 
 def hasher_of(job: Job) -> Callable[[Position], int]:

@@ -2,10 +2,12 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
+from strongsolve.kit.behaviour import clash
 from strongsolve.kit.errors import ContractError
-from strongsolve.kit.game import HASH_LIMIT, Game, Position, is_position
+from strongsolve.kit.game import HASH_LIMIT, Game, Position, identity, is_position
 from strongsolve.positions import marks
 from strongsolve.positions.decoding import Decoder
 from strongsolve.positions.encoding import Encoder
@@ -44,15 +46,14 @@ class Keys:
         """The keys of a position's different images, in order. The first is the canonical one."""
         images = [position, *(self._symmetries(position) if self._symmetries else ())]
         keys = {self.identity(key): key for key in map(self.encode, reversed(images))}
-        return [keys[identity] for identity in sorted(keys)]
+        return [keys[one] for one in sorted(keys)]
 
     def watch(self, position: Position, key: bytes) -> Watch | None:
         """A test of whether a position is still that of its key; None if it cannot change."""
         if not key.translate(None, marks.UNCHANGING):
             return None
         if marks.OBJECT in key or marks.ARRAY in key:
-            identity = self.identity(key)
-            return lambda: self.identity(self.encode(position)) == identity
+            return lambda: self.identity(self.encode(position)) == self.identity(key)
         copy = self.decode(key)
         return lambda: position == copy
 
@@ -60,7 +61,9 @@ class Keys:
 class HashKeys(Keys):
     """For a game with a hash of its own, which is then the key, in 16 hexadecimal digits."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, is_trusted: bool = True) -> None:
+        """Unless it `is_trusted`, each position is compared with the one that its hash gives."""
+        self._is_trusted = is_trusted or (game.hash is identity and not game.legal)
         self.overlooked, self._symmetries = b"", game.symmetries
         self.suits_a_dict = is_position(game.start)
         self._game, self._size = game, game.size or HASH_LIMIT
@@ -74,6 +77,8 @@ class HashKeys(Keys):
         number = operator.index(self._game.hash(position))
         if not 0 <= number < self._size:
             raise ContractError("hash", f"the hash {number} is out of range")
+        if not self._is_trusted and not self._stands_for(number, position):
+            raise ContractError("clash", f"the hash {number} does not give its position back")
         return b"%016x" % number
 
     def decode(self, key: bytes) -> Position:
@@ -81,6 +86,15 @@ class HashKeys(Keys):
 
     def watch(self, position: Position, key: bytes) -> Watch | None:
         return (lambda: self._game.hash(position) == int(key, 16)) if self._may_change else None
+
+    def _stands_for(self, number: int, position: Position) -> bool:
+        game, twin = self._game, self._game.unhash(number)
+        if game.legal and not (game.legal(position) and game.legal(twin)):
+            return False
+        with suppress(ValueError):  # as arrays raise
+            if twin == position:
+                return True
+        return game.hash(twin) == number and not clash(game, position, twin)
 
 
 def _called(names: Sequence[str], classes: Sequence[type]) -> list[type | None]:

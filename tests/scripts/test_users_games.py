@@ -155,7 +155,10 @@ def test_check_and_solve_name_the_fault_and_the_moves_that_reach_it(kind, run, p
 
 
 @pytest.mark.parametrize("kind", [kind for kind in FAULTS if kind != "text round trip"])
-def test_solve_finds_a_fault_that_random_play_missed(kind, run, plain, monkeypatch):
+@pytest.mark.parametrize("mode", ["interpret", "0"])
+def test_solve_finds_a_fault_that_random_play_missed(kind, mode, run, monkeypatch):
+    monkeypatch.setenv("STRONGSOLVE_COMPILE", mode)
+    monkeypatch.setattr(preflight, "_BRIEF_GAMES", 0)
     monkeypatch.setattr(preflight, "_QUICK_GAMES", 0)
     result = run("solve", write(**FAULTS[kind]))
     assert result.status == 1

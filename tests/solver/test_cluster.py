@@ -85,6 +85,21 @@ def test_users_file_and_helper_reach_workers_that_cannot_see_them(client, run, p
         assert facts(name) == facts("local.h5")
 
 
+@pytest.mark.parametrize("start", ["'x' * 40", "((40,), 0)"])
+def test_game_with_no_hash_is_solved_by_one_worker(start, client, run, plain):
+    Path("any.py").write_text(
+        "from strongsolve import Game, Value\n"
+        "def left(at): return len(at) if isinstance(at, str) else at[0][0]\n"
+        "def take(at, n): return at[n:] if isinstance(at, str) else ((at[0][0] - n,), n)\n"
+        "def game():\n"
+        f"    return Game(start={start}, moves=lambda at: [n for n in (1, 4) if n <= left(at)],\n"
+        "        do_move=take, primitive=lambda at: None if left(at) else Value.LOSE)\n"
+    )
+    strongsolve.solve("./any.py", "local.h5").close()
+    strongsolve.solve("./any.py", "remote.h5", scheduler=client, verify=True).close()
+    assert facts("remote.h5") == facts("local.h5")
+
+
 def test_batch_spreads_its_jobs_by_a_scheduler_file(client, run, plain):
     Path("scheduler.json").write_text(json.dumps({"address": client.scheduler.address}))
     Path("night.toml").write_text('[[job]]\ngame = "subtraction"\nsweep = { tokens = [8, 9] }')
