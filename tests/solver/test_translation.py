@@ -131,6 +131,17 @@ CASES = {
         "def some(n):\n    if n > 0: return upto(n)\n    if n: return (x + n for x in t)\n"
         "    if b: return []\nreturn mix(some(a))",
     ],
+    "memory": [
+        "last = None\nfor x in t:\n    now = [x, a]\n    if last: b = b * 3 + last[0]\n"
+        "    last = now\nreturn b",
+        "best = t\nfor x in t:\n    w = tuple(y * x for y in t)[a % 3 :]\n"
+        "    if sum(w) > sum(best): best = w\nreturn mix(best)",
+        "x = y = []\nfor n in t:\n    x.append(n)\n    if n > 2: x = []\nreturn deep([x, y])",
+        "for _ in range(a): g = tuple(zip(*g[::-1]))\nreturn deep(g)",
+        "def bump(): l[0] += 1; return l[0]\nreturn mix((l[0], bump(), *l, bump(), l[0]))",
+        "d = {}\nfor x in t: d.setdefault(x % 3, []).append((x, b))\n"
+        "return mix(deep(w) + k for k, w in d.items())",
+    ],
     "named tuples": [
         "Point(a).total + Point(y=a, x=b).moved(2).x + mix(Point(a, b)) + Point._make(l[:2])[a]",
         "s = State(t, Point(a, b), a > b); s = s._replace(turn=not s.turn, cells=v)\n"

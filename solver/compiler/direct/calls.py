@@ -56,8 +56,6 @@ class Native:
 
 
 class Calls(Statements):
-    _inlining: tuple[Function, ...] = ()
-
     def built_in(self, function: Any) -> Any:
         """What stands in for a function: a `Native`, a function of the prelude, or None."""
         raise NotImplementedError
@@ -140,26 +138,14 @@ class Calls(Statements):
         is_generator, site = scope_of(closure.syntax).is_generator, self.site.below(closure.syntax)
         if not is_generator and not site.is_deferred:
             return self.or_deferred(site, self.moment(), self._inline(closure, variables, None))
-        inlining, place = self._inlining, self.place
+        place = self.place
 
         def run(body: Body, in_any_order: bool) -> None:
-            reader = self._inlining
-
-            def consume(item: Value) -> None:
-                producer, self._inlining = self._inlining, reader
-                try:
-                    body(item)
-                finally:
-                    self._inlining = producer
-
-            try:
-                with self.within(closure.syntax):
-                    self._inlining, self.place = inlining, place
-                    result = self._inline(closure, dict(variables), consume)
-                    if not is_generator:
-                        self.present(result)
-            finally:
-                self._inlining = reader
+            with self.within(closure.syntax):
+                self.place = place
+                result = self._inline(closure, dict(variables), body)
+                if not is_generator:
+                    self.present(result)
 
         self._refuse_recursion(closure)
         if is_generator:
@@ -167,22 +153,19 @@ class Calls(Statements):
         return self.deferred(run, closure.outer, read_in(closure.syntax))
 
     def _refuse_recursion(self, closure: Closure) -> None:
-        # A function that takes another, as `any` takes a generator, may well be in use twice.
-        uses = self._inlining.count(closure.syntax)
+        # A function that is given another, as `sorted` is, may well be in use twice.
+        uses = self.callers.count(closure.syntax)
         if uses > (_DEEPEST if closure.function.__globals__ is vars(prelude) else 1):
             raise Refused(refusals.RECURSION, getattr(closure.syntax, "name", "lambda"))
 
     def _inline(self, closure: Closure, variables: dict[str, Any], consumer: Body | None) -> Value:
         self._refuse_recursion(closure)
-        scope, before = scope_of(closure.syntax), self._inlining
+        scope = scope_of(closure.syntax)
         frame = Frame(closure.function, scope, scope.names, closure.outer, variables, consumer)
-        frame.returns, self._inlining = Label(frame, frozenset()), (*before, closure.syntax)
-        try:
-            with self.within(closure.syntax):
-                self.lead(frame.returns, lambda: self.execute(body_of(closure.syntax), frame))
-                return self.land(frame.returns)
-        finally:
-            self._inlining = before
+        frame.returns = Label(frame, frozenset())
+        with self.called_by((*self.callers, closure.syntax)), self.within(closure.syntax):
+            self.lead(frame.returns, lambda: self.execute(body_of(closure.syntax), frame))
+            return self.land(frame.returns)
 
     def _bound(
         self, closure: Closure, arguments: Sequence[Value], named: Mapping[str, Value]

@@ -1,8 +1,8 @@
 """Loops over any iterable. A generator is inlined, with its reader's code at each `yield`."""
 
 import operator
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from strongsolve.solver.compiler.direct import kinds, refusals
@@ -23,7 +23,9 @@ from strongsolve.solver.compiler.direct.kinds import (
 )
 from strongsolve.solver.compiler.direct.refusals import Refused
 from strongsolve.solver.compiler.direct.rows import Moment, Rows, row_kind
-from strongsolve.solver.compiler.direct.scopes import Names
+from strongsolve.solver.compiler.direct.scopes import Function, Names
+
+Run = Callable[[Body, bool], None]
 
 _MOST_UNROLLED = 64
 
@@ -32,7 +34,7 @@ _MOST_UNROLLED = 64
 class Generator:
     """Items that are made as they are read. `run(body, in_any_order)` emits that."""
 
-    run: Callable[[Body, bool], None]
+    run: Run
     length: int | None
     loops: tuple[object, ...] | None  # round its making; None if, as a dict's view, it is reusable
     is_read: bool = False
@@ -40,10 +42,35 @@ class Generator:
 
 
 class Iteration(Rows):
+    callers: tuple[Function, ...] = ()
     sets_in_hand = 0  # how many of the loops round this code are over sets
 
-    def generator(self, run: Callable[[Body, bool], None], length: int | None = None) -> Value:
-        return known(Generator(run, length, self.loops))
+    def generator(self, run: Run, length: int | None = None) -> Value:
+        return known(Generator(self._under_its_makers(run), length, self.loops))
+
+    def _under_its_makers(self, run: Run) -> Run:
+        """A generator's code is not called by its reader, or that would look like recursion."""
+        makers = self.callers
+
+        def swapped(body: Body, in_any_order: bool) -> None:
+            readers = self.callers
+
+            def read(item: Value) -> None:
+                with self.called_by(readers):
+                    body(item)
+
+            with self.called_by(makers):
+                run(read, in_any_order)
+
+        return swapped
+
+    @contextmanager
+    def called_by(self, callers: tuple[Function, ...]) -> Iterator[None]:
+        before, self.callers = self.callers, callers
+        try:
+            yield
+        finally:
+            self.callers = before
 
     def or_deferred(self, site: Site, since: Moment, value: Value) -> Value:
         """Generators cannot share a variable, so a choice of them waits for their reader."""
@@ -53,9 +80,7 @@ class Iteration(Rows):
             site.is_deferred = self.facts.changed = self.facts.are_spoilt = True
         return value
 
-    def deferred(
-        self, run: Callable[[Body, bool], None], frame: Frame | None, names: Names
-    ) -> Value:
+    def deferred(self, run: Run, frame: Frame | None, names: Names) -> Value:
         """Code that changes nothing may wait, so long as nothing that it reads is changed."""
 
         def seen() -> list[object]:
@@ -68,7 +93,7 @@ class Iteration(Rows):
             run(body, in_any_order)
 
         since, variables = self.moment(), seen()
-        return known(Generator(run_late, None, self.loops, is_true=False))
+        return known(Generator(self._under_its_makers(run_late), None, self.loops, is_true=False))
 
     def count_of(self, value: Value) -> int | None:
         """How many items an iterable has, if that is known."""
