@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from contextlib import suppress
+from numbers import Integral
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -14,9 +15,6 @@ COLD_SECONDS, WARM_SECONDS = 6.0, 0.9
 KERNEL_SECONDS = 3e-4  # for a position, in a kernel that is not compiled
 STEP_SECONDS = 2e-6  # for an item, in one that uses no game
 
-FEW_POSITIONS = 1_200_000
-
-_MUCH = 3
 _MOST_SLOTS_TO_LIST, _LIKELY_LARGE = 1 << 18, 1 << 24
 
 _Mode = Literal["auto", "never", "always", "interpret"]
@@ -53,20 +51,17 @@ class Trial(NamedTuple):
 
     spent: float  # seconds
     in_sight: float  # seconds that the positions already found will take
-    few: int = 0  # up to so many positions, it goes on until much more is in sight
 
-    def is_over(self, spent: float, in_sight: float, found: int) -> bool:
-        if found <= self.few:
-            return in_sight > _MUCH * self.in_sight
+    def is_over(self, spent: float, in_sight: float) -> bool:
         return in_sight > self.in_sight or (in_sight > 0 and spent > self.spent)
 
 
 def trial_for(name: str, game: Game, every_slot: bool) -> Trial | None:
     if not is_on_trial(name) or (every_slot and (game.size or 0) > _MOST_SLOTS_TO_LIST):
         return None
-    if is_hashless(game):
-        # Starting again must not lose to a solver with a dict, in time or in memory.
-        return Trial(_MUCH * COLD_SECONDS, COLD_SECONDS, FEW_POSITIONS)
+    if is_hashless(game) and not isinstance(game.start, Integral):
+        # Starting again must not lose to a solver with a dict.
+        return Trial(3 * COLD_SECONDS, COLD_SECONDS)
     if (game.size or 0) <= _MOST_SLOTS_TO_LIST:
         return Trial(COLD_SECONDS, COLD_SECONDS / 2)
     return Trial(COLD_SECONDS / 3, COLD_SECONDS / (3 if (game.size or 0) < _LIKELY_LARGE else 20))

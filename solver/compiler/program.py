@@ -14,7 +14,7 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 from strongsolve.kit import bits
-from strongsolve.kit.game import Game, Position, Value
+from strongsolve.kit.game import Game, Move, Position, Value
 from strongsolve.kit.view import may_compile
 from strongsolve.solver.compiler import machine, policy, rules
 from strongsolve.solver.compiler.clone import Cloner
@@ -66,6 +66,7 @@ class Program:
         vars(bound).update(self._values | self.flags)
         if self._game:
             vars(bound)["primitive"] = partial(_undecided_for_none, self._game.primitive)
+            vars(bound)["move_code"] = _code_of_any_move
         plain = (*vars(machine).values(), *vars(bits).values())
         kept = {function: function for function in plain if isinstance(function, FunctionType)}
         return Cloner({**kept, rules: bound}).convert
@@ -73,6 +74,13 @@ class Program:
 
 def _undecided_for_none(primitive: Callable[[Position], Value | None], position: Position) -> Value:
     return primitive(position) or Value.UNDECIDED
+
+
+def _code_of_any_move(move: Move) -> int:
+    try:
+        return hash(move)
+    except TypeError:
+        return hash(repr(move))
 
 
 def general(steps: int | None = None) -> Program:

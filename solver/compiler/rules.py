@@ -1,5 +1,6 @@
 """The game as the kernels see it. A `Program` swaps this module for one that has the values."""
 
+import builtins
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ SHAPE: Position  # zeros in the shape of a position
 MODEL: Position  # one as the game's author has it
 
 moves: Callable[[Position], Iterable[Move]]
+move_code: Callable[[Move], int]  # equal for equal moves
 do_move: Callable[[Position, Move], Position]
 primitive: Callable[[Position], Value]
 hash: Callable[[Position], int]
@@ -68,6 +70,7 @@ def bind(game: Game) -> dict[str, Any]:
         "SHAPE": (0,) * len(model) if isinstance(model, tuple) else 0,
         "MODEL": value_of(game, model) if may_compile(game) and isinstance(game, View) else 0,
         "moves": game.moves,
+        "move_code": builtins.hash,
         "do_move": game.do_move,
         "primitive": game.primitive,
         "hash": game.hash,

@@ -113,9 +113,7 @@ class Exploration:
             session.report(f"found {found.count:,} positions", None)
         self._require_room(0, 0)
         in_sight = (found.count - self._log.expanded) * self._each / session.budget.threads
-        if self._trial and self._trial.is_over(
-            time.monotonic() - self._began, in_sight, found.count
-        ):
+        if self._trial and self._trial.is_over(time.monotonic() - self._began, in_sight):
             raise GaveUp
 
     def _step(self) -> None:

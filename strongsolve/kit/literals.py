@@ -1,12 +1,24 @@
 """Writes a value as Python does, but with a set's items in order, and whatever its `__repr__`."""
 
 import dataclasses
+from collections import Counter, OrderedDict, deque
+from collections.abc import Callable
 from enum import Enum
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 _MOST_DECIMAL_BITS = 14_000  # Python declines to write or read more digits
+
+# Classes of the standard library, each with what it is called with to make a value again.
+LIBRARY: dict[type, Callable[[Any], tuple[Any, ...]]] = {
+    Counter: lambda value: (dict(value),),
+    OrderedDict: lambda value: (list(value.items()),),
+    deque: lambda value: (list(value),) if value.maxlen is None else (list(value), value.maxlen),
+    Fraction: lambda value: (value.numerator, value.denominator),
+    bytearray: lambda value: (bytes(value),),
+}
 
 
 def literal(value: Any) -> str:
@@ -27,6 +39,8 @@ def literal(value: Any) -> str:
     if kind in (set, frozenset):
         items = f"{{{', '.join(sorted(map(literal, value)))}}}" if value else ""
         return items if items and kind is set else f"{kind.__name__}({items})"
+    if kind in LIBRARY:
+        return f"{kind.__name__}({_listed(LIBRARY[kind](value))})"
     if kind is np.ndarray:
         dtype = "" if value.dtype == np.int64 else f", dtype={value.dtype.name!r}"
         return f"array({literal(value.tolist())}{dtype})"
@@ -34,6 +48,14 @@ def literal(value: Any) -> str:
         return repr(value)
     fields = ", ".join(f"{name}={literal(item)}" for name, item in fields_of(value).items())
     return f"{kind.__name__}({fields})"
+
+
+def from_library(name: str, *given: Any) -> Any:
+    """Raises LookupError for another name, and TypeError for what `LIBRARY` would never give."""
+    kind = {kind.__name__: kind for kind in LIBRARY}[name]
+    if [*map(type, given)][:1] != [type(LIBRARY[kind](kind())[0])]:
+        raise TypeError
+    return kind(*given)
 
 
 def fields_of(value: Any) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Positions and moves as text: a game's own notation, or else `plain_text`."""
 
 import re
+from enum import Enum
 from itertools import islice
 from numbers import Integral
 from typing import Any
@@ -83,7 +84,7 @@ def readable_text(game: Game, position: Position) -> str:
 def needs_finding(game: Game, given: object = "") -> bool:
     """Whether only a search of the positions can tell which of them a text stands for."""
     game = as_written(game)
-    is_text = isinstance(given, str) and not isinstance(given, _Unreadable)
+    is_text = isinstance(given, str) and not isinstance(given, _Unreadable | Enum)
     return bool(game.position_text and not game.parse and is_text)
 
 
@@ -122,12 +123,13 @@ def legal_moves(game: Game, position: Position, most: int | None = None) -> list
 
 def take_move(game: Game, position: Position, words: list[str]) -> Move:
     """Remove the first move from a line's words. A move's own text may be several of them."""
-    if " " in (names := "".join(moves := _named_moves(game, position))) or "\t" in names:
-        known = {(len(name.split()), _loosely(name)) for name in moves}
-        for length in range(min(max(known)[0], len(words)), 1, -1):
-            if (length, _loosely(run := " ".join(words[:length]))) in known:
-                words[:length] = [run]
-                break
+    moves = _named_moves(game, position)
+    known = {(len(name.split()), _loosely(name)) for name in moves}
+    known |= {(name.count(",") + 1, f"({name})") for name in moves}  # as in (0, 1) for 0,1
+    for length in range(min(max(known, default=(0,))[0], len(words)), 1, -1):
+        if (length, _loosely(run := " ".join(words[:length]))) in known:
+            words[:length] = [run]
+            break
     return _chosen(game, position, moves, words.pop(0))
 
 
@@ -202,7 +204,7 @@ def _numbered(view: View, given: str | Position) -> int:
     try:
         if isinstance(given, _Unreadable):
             value = given.position
-        elif isinstance(given, str):
+        elif isinstance(given, str) and not isinstance(given, Enum):
             value = game.parse(given) if game.parse else view.read(given)
         else:
             is_row = isinstance(game.start, tuple) and hasattr(given, "__array__")

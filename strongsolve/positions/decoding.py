@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from strongsolve.kit.literals import from_library
 from strongsolve.positions import encoding, marks
 from strongsolve.positions.survey import build
 
@@ -114,6 +115,7 @@ _TAGGED: dict[bytes, _Reader] = {
     marks.MEMBER: _member,
     marks.DICT: _dict,
     marks.ARRAY: _array,
+    marks.LIBRARY: lambda decoder, key: from_library(*decoder.parts(key)),
 }
 _READERS: dict[int, _Reader] = {
     **dict.fromkeys(range(128), lambda decoder, key: key[0]),

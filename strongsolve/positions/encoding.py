@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from strongsolve.kit.errors import ContractError
-from strongsolve.kit.literals import fields_of
+from strongsolve.kit.literals import LIBRARY, fields_of
 from strongsolve.positions import marks
 
 MOST_REMEMBERED = 1 << 15
@@ -164,6 +164,10 @@ def _array(place: _Place, value: Any) -> bytes:
     return marks.ARRAY + place.parts((value.dtype.str, value.shape, value.tobytes()))
 
 
+def _of_library(place: _Place, value: Any) -> bytes:
+    return marks.LIBRARY + place.parts((type(value).__name__, *LIBRARY[type(value)](value)))
+
+
 def _record_writer(kind: Any, number: int) -> _Writer:
     """A field that the dataclass does not compare is carried along, as a style."""
     fields = dataclasses.fields(kind)
@@ -203,4 +207,5 @@ _WRITERS: dict[type, _Writer] = {
     set: lambda place, value: marks.THAWED + _set(place, value),
     dict: _dict,
     np.ndarray: _array,
+    **dict.fromkeys(LIBRARY, _of_library),
 }

@@ -14,7 +14,7 @@ CARRIED, ORDER, THAWED, BOOL, FLOAT, CLASS = (bytes([mark]) for mark in range(0x
 
 NONE, INTEGER, FRACTION, TEXT, UNICODE, BYTES = (bytes([mark]) for mark in range(0xE0, 0xE6))
 TUPLE, SET, RECORD, MEMBER = (bytes([mark]) for mark in range(0xE6, 0xEA))
-LIST, DICT, OBJECT, ARRAY = (bytes([mark]) for mark in range(0xF0, 0xF4))
+LIST, DICT, OBJECT, ARRAY, LIBRARY = (bytes([mark]) for mark in range(0xF0, 0xF5))
 
 _HEX, _KEY_DIGITS, _CLASS_DIGITS = b"0123456789abcdef", range(0xB0, 0xC0), range(0xC0, 0xD0)
 _TO_KEY_DIGITS = bytes.maketrans(_HEX, bytes(_KEY_DIGITS))
@@ -25,7 +25,7 @@ OF_NO_TYPE = bytes(_KEY_DIGITS) + CARRIED + ORDER  # the styles that do not tell
 STYLES = OF_NO_TYPE + bytes(_CLASS_DIGITS) + THAWED + BOOL + FLOAT + CLASS
 # What is left of a key without these bytes is empty, unless its position can be changed, or
 # holds more than `==` looks at.
-UNCHANGING = bytes(set(range(256)) - {*CARRIED, *THAWED, *LIST, *DICT, *OBJECT, *ARRAY})
+UNCHANGING = bytes(set(range(256)) - {*CARRIED, *THAWED, *LIST, *DICT, *OBJECT, *ARRAY, *LIBRARY})
 
 
 def overlooked(minds_types: bool) -> bytes:

@@ -5,6 +5,7 @@ import dataclasses
 import re
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import reduce
 from operator import or_
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from strongsolve.kit.errors import MalformedPositionError, quoted
+from strongsolve.kit.literals import from_library
 from strongsolve.positions.survey import build
 
 _LONGEST = 1 << 20
@@ -31,7 +33,15 @@ def read_literal(text: str, classes: Sequence[type]) -> Any:
         return _Reader(classes).value(tree.body)
     except MalformedPositionError:
         raise
-    except (SyntaxError, RecursionError, MemoryError, TypeError, ValueError, LookupError):
+    except (
+        SyntaxError,
+        RecursionError,
+        MemoryError,
+        TypeError,
+        ValueError,
+        LookupError,
+        ArithmeticError,
+    ):
         raise MalformedPositionError("it is not a value as Python writes it") from None
 
 
@@ -81,6 +91,9 @@ class _Reader:
             if named or not isinstance(items, list) or np.dtype(dtype).kind not in "biuf":
                 raise SyntaxError
             return np.array(items, dtype)
+        if name not in [cls.__name__ for cls in self._classes] and not named:
+            with suppress(LookupError):
+                return from_library(name, *given)
         cls = self._class(name)
         if issubclass(cls, Enum):
             (value,) = given

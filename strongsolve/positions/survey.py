@@ -32,7 +32,7 @@ def survey(game: Game) -> Survey:
     game = as_written(game)
     if game not in _surveys:
         reached = list(_reached(game))
-        classes = [cls for cls in reached if isinstance(cls, type)]
+        classes = _in_use([cls for cls in reached if isinstance(cls, type)])
         classes.sort(key=lambda cls: (cls.__name__, cls.__qualname__))
         functions = [function for function in reached if isinstance(function, FunctionType)]
         theirs = [one for one in functions if not is_own_file(one.__code__.co_filename)]
@@ -93,6 +93,12 @@ def _is_their_class(cls: type) -> bool:
     if dataclasses.is_dataclass(cls) or issubclass(cls, tuple | Enum):
         return cls is not tuple and cls.__module__ != "enum" and not issubclass(cls, Game)
     return _is_theirs(sys.modules.get(cls.__module__))
+
+
+def _in_use(classes: list[type]) -> list[type]:
+    """A dataclass with `slots=True` is made twice, and its methods still refer to the first."""
+    slotted = {cls.__qualname__ for cls in classes if "__slots__" in vars(cls)}
+    return [cls for cls in classes if "__slots__" in vars(cls) or cls.__qualname__ not in slotted]
 
 
 def _have_rivals(classes: list[type]) -> bool:

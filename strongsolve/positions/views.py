@@ -70,7 +70,7 @@ def make_view(game: Game, numbers: Numbers, compiles: bool) -> View:
 
 
 def _read(game: Game, given: str) -> Position:
-    if isinstance(example_position(game), str):
+    if type(example_position(game)) is str:
         return "" if given == "''" else given
     return read_literal(given, survey(game).classes)
 

@@ -307,7 +307,7 @@ def _clipped(score: int) -> int:
 
 
 def _habit(move: Move, ply: int) -> int:
-    return bucket_of(hash(move) & INFINITY - 1, HISTORY) ^ ply & 1
+    return bucket_of(rules.move_code(move) & INFINITY - 1, HISTORY) ^ ply & 1
 
 
 def _put(rows: Array, row: int, position: Position) -> None:

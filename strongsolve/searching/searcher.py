@@ -15,16 +15,17 @@ from strongsolve.db.reader import Reader
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import canonical_hash, clash, ending
 from strongsolve.kit.errors import IllegalPositionError, PositionError, StrongsolveError, quoted
-from strongsolve.kit.game import HASH_LIMIT, Game, Position, Value
+from strongsolve.kit.game import HASH_LIMIT, Game, Position, Value, is_hashless
 from strongsolve.kit.view import View, value_of
 from strongsolve.loading.catalogue import load
 from strongsolve.loading.files import blaming_the_game
-from strongsolve.positions.numbering import on_integers, with_more_numbers
+from strongsolve.positions.numbering import keyed_view, on_integers, with_more_numbers
 from strongsolve.searching import closure, kernel
 from strongsolve.searching.deepening import Deepening
 from strongsolve.searching.endings import read_endings, require_same_game
 from strongsolve.searching.engine import Bottomless, Engine, OutOfTime
 from strongsolve.searching.result import SearchResult
+from strongsolve.solver.checks import preflight
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.session import Progress, no_progress
 from strongsolve.solver.table.budget import Budget
@@ -246,7 +247,12 @@ class Searcher:
 def _searched(game: Game, endings: Reader | None) -> Game:
     """The game on integers. Those of packed endings have no number for some earlier positions."""
     if not endings:
-        return on_integers(game)
+        view = on_integers(game)
+        return (
+            keyed_view(game)
+            if view is game and is_hashless(game) and preflight.soon_outgrows(game)
+            else view
+        )
     view = game_of(endings, game)
     if isinstance(view, View) and "digits" in (endings.positions or {}):
         return with_more_numbers(view)

@@ -1,7 +1,8 @@
 """A key tells any two positions apart, and gives its position back. So does the text."""
 
 import copy
-from collections import Counter
+from collections import Counter, OrderedDict, defaultdict, deque
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -72,6 +73,22 @@ def test_types_come_back_from_keys_and_from_text(values):
             assert literal(decoder.decode(encoder.encode(value))) == literal(value)
 
 
+def test_values_of_the_standard_library():
+    value = [
+        Counter("aab"),
+        OrderedDict(b=1, a=2),
+        deque([1], 3),
+        deque(),
+        Fraction(1, 3),
+        bytearray(b"a"),
+    ]
+    for back in (
+        Decoder([]).decode(Encoder([], False).encode(value)),
+        read_literal(literal(value), []),
+    ):
+        assert repr(back) == repr(value)
+
+
 def test_values_print_as_python_writes_them():
     value = [(1,), Point(1, None), Frozen(frozenset()), {"a": {2}}, set(), Piece.KING, Right(3)]
     assert literal(value) == repr(value)
@@ -97,6 +114,9 @@ def test_values_print_as_python_writes_them():
         "9**9**9",
         "array([1], dtype='O')",
         "{[]}",
+        "bytearray(99999999999)",
+        "Fraction('1e999999999')",
+        "Fraction(1, 0)",
         "(" * 500,
         "",
     ],
@@ -128,6 +148,10 @@ def test_what_a_position_cannot_hold_is_named():
     deep = ()
     for _ in range(60):
         deep = (deep,)
-    for value, cause in ((Counter(), "Counter"), ((len,), "builtin_function"), (deep, "nested")):
+    for value, cause in (
+        (defaultdict(), "defaultdict"),
+        ((len,), "builtin_function"),
+        (deep, "nested"),
+    ):
         with pytest.raises(ContractError, match=cause):
             Encoder(CLASSES, False).encode(value)

@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -165,6 +166,12 @@ def test_probe_takes_values_and_numbers_for_moves(solved):
             db.probe(after=[3])
     with strongsolve.open_database(solved("connect4:width=4,height=4")) as db:
         assert db.probe(after=[3, 3, 2]) == db.probe(after="3 3 2")
+    pairs = countdown(
+        "abcd", lambda at, move: at[sum(move) :], len, moves=lambda at: [(0, 1), (1, 1)]
+    )
+    with strongsolve.solve(pairs) as db:
+        for after in ("0,1 1,1", "(0, 1) (1,1)", [(0, 1), "(1, 1)"]):
+            assert db.probe(after=after).position == "d"
 
 
 @pytest.mark.parametrize("start", [9, (9,), "9"], ids=repr)
@@ -236,6 +243,41 @@ def test_equal_values_are_one_position():
     )
     with strongsolve.solve(game) as db:
         assert db.info()["positions"] == len(naive.solve(game))
+
+
+@dataclass(frozen=True, slots=True)
+class Slotted:
+    count: int
+
+
+Word = StrEnum("Word", "ZERO ONE TWO THREE FOUR")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        [*map(Slotted, range(5))],
+        list(Word),
+        [1 << 30 * (4 - n) for n in range(5)],
+        ["abcd", "abc", "ab", "a", ""],
+    ],
+    ids=["slots", "str enum", "growing", "empty string"],
+)
+def test_solve_and_search_agree_on_odd_positions(line):
+    game = countdown(
+        line[4],
+        lambda at, move: line[line.index(at) - len(move)],
+        line.index,
+        moves=lambda at: [[0], [0, 0]][: line.index(at)],
+    )
+    with strongsolve.solve(game) as db:
+        assert db.probe(line[3]) == db.probe(db.moves()[0].position)
+        assert (db.probe().remoteness, strongsolve.search(game).remoteness) == (3, 3)
+
+
+def test_search_takes_moves_that_are_lists():
+    game = countdown(4, lambda at, move: at - len(move), int, moves=lambda at: [[0], [0, 0]][:at])
+    assert strongsolve.search(game).move == "[0]"
 
 
 def test_a_hash_on_any_positions_keeps_format_1():

@@ -51,7 +51,7 @@ export function showBoard(game, hints, play, chosen = []) {
   const { step } = game;
   const [style, scene] = [styleOf(game), new Scene()];
   byId("choices").replaceChildren();
-  if (!style) return byId("board").replaceChildren(html("pre", {}, step.view.diagram));
+  if (!style) return byId("board").replaceChildren(html("pre", step.view.diagram.includes("\n") ? {} : { class: "line" }, step.view.diagram));
   style.draw(scene, step, game.names);
 
   const runs = step.view.moves
