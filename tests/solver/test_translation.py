@@ -192,10 +192,8 @@ def test_ordinary_code_gives_pythons_result_and_stops_where_python_raises(topic,
         assert results(compiled, Inexact, pairs) == expected, case
 
 
-@pytest.mark.parametrize(
-    "seeds", [range(3), pytest.param(range(3, 50), marks=pytest.mark.heavy)], ids=str
-)
-def test_random_functions_give_pythons_result(seeds, both):
-    for source in map(sequences.function_source, seeds):
+@pytest.mark.heavy
+def test_random_functions_give_pythons_result(both):
+    for source in map(sequences.function_source, range(50)):
         plain, compiled = both(source)
         assert results(compiled, Inexact) == results(plain, Exception), source
