@@ -14,11 +14,11 @@ from strongsolve.kit.version import VERSION
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.solver import worker
 from strongsolve.solver.compiler.policy import Trial
+from strongsolve.solver.executor import Executor
 from strongsolve.solver.passes.join import Cost
 from strongsolve.solver.run.dask_client import check_workers, connected, naming_failures
 from strongsolve.solver.run.parcel import Parcel
 from strongsolve.solver.run.session import REACH_SHARE, Session
-from strongsolve.solver.solve import Executor
 from strongsolve.solver.table.tiers import Tiers
 from strongsolve.solver.verify import Verdict
 from strongsolve.solver.workspace import Workspace

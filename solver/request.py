@@ -24,11 +24,12 @@ from strongsolve.kit.view import value_of
 from strongsolve.loading.catalogue import LoadedGame, load
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.positions.numbering import on_integers
+from strongsolve.solver.executor import Executor
 from strongsolve.solver.plan import require_fit
 from strongsolve.solver.run import workdir
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.session import Progress, no_progress
-from strongsolve.solver.solve import Executor, solve
+from strongsolve.solver.solve import solve
 from strongsolve.solver.table.budget import Budget
 from strongsolve.solver.verify import follows_from, verify
 

@@ -7,7 +7,6 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from strongsolve.db import writer
@@ -15,64 +14,24 @@ from strongsolve.kit.errors import CutShortError, GameError, ResourceError
 from strongsolve.kit.game import is_hashless
 from strongsolve.kit.view import may_compile
 from strongsolve.solver.advice import advising
-from strongsolve.solver.checks import faults, preflight
-from strongsolve.solver.checks.audit import audit
+from strongsolve.solver.checks import preflight
 from strongsolve.solver.checks.checker import BrokenGame
 from strongsolve.solver.checks.preflight import Miscompiled
 from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.policy import Trial
 from strongsolve.solver.compiler.program import Program
-from strongsolve.solver.graph.drafting import draft_by_graph
+from strongsolve.solver.executor import Executor
 from strongsolve.solver.graph.exploration import GaveUp
-from strongsolve.solver.passes.backward import solve_tiers
-from strongsolve.solver.passes.discovery import discover
-from strongsolve.solver.passes.join import Cost, join
-from strongsolve.solver.passes.reach import Reach
-from strongsolve.solver.run import pieces, resuming
+from strongsolve.solver.run import resuming
 from strongsolve.solver.run.job import Job
-from strongsolve.solver.run.members import Members
 from strongsolve.solver.run.pool import Pool
 from strongsolve.solver.run.resuming import Route
-from strongsolve.solver.run.session import REACH_SHARE, Progress, Session
+from strongsolve.solver.run.session import Progress, Session
 from strongsolve.solver.run.workdir import WorkDir
 from strongsolve.solver.second_opinion import prove_draft, read_back
 from strongsolve.solver.table.budget import Budget
-from strongsolve.solver.table.choice import Tables
-from strongsolve.solver.table.tiers import Tiers
-from strongsolve.solver.verify import Prover, Verdict
-from strongsolve.solver.workspace import Workspace
 
 _DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
-
-
-class Executor:
-    """Does the work on this process's threads. A `Cluster` does it on Dask's workers."""
-
-    is_local = True
-
-    def draft(self, session: Session) -> Path:
-        """Make every piece, and join them into a file in the work folder."""
-        job, work, share = session.job, session.work, REACH_SHARE * session.job.marked
-        with faults.explained(session), session.saving_before_a_signal():
-            hashes = discover(session) if job.discovered else None
-            tiers = Tiers.of(job.game, None if hashes is None else len(hashes))
-            members, finished = Members(session), partial(pieces.read_records, work)
-            if not all(pieces.are_finished(work, tiers, tiers.whole(n)) for n in tiers.order):
-                if job.marked:
-                    Reach(session, members, session.reporter("finding positions", 0, share)).run()
-                given = job.game, session.program, session.pool, session.budget, finished, hashes
-                report = session.reporter("solving", share, 1)
-                Tables(*given).use(lambda store: solve_tiers(session, store, audit, report))
-            members.clear()
-        session.report("writing the file", 1)
-        cost = Cost(session.seconds(), session.budget.threads)
-        return join(session, tiers, hashes, cost, {"digits": job.digits} if job.digits else None)
-
-    def draft_by_graph(self, session: Session, trial: Trial | None = None) -> Path:
-        return draft_by_graph(session, trial)
-
-    def prove_all(self, space: Workspace) -> Verdict:
-        return Prover(space).check_all()
 
 
 def solve(

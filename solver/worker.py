@@ -20,7 +20,7 @@ from strongsolve.kit.version import VERSION
 from strongsolve.solver.checks import faults
 from strongsolve.solver.checks.audit import audit
 from strongsolve.solver.compiler.program import Program
-from strongsolve.solver.graph.drafting import draft_by_graph
+from strongsolve.solver.executor import Executor
 from strongsolve.solver.passes import backward
 from strongsolve.solver.passes.join import Cost, join
 from strongsolve.solver.passes.reach import Reach
@@ -32,7 +32,6 @@ from strongsolve.solver.run.parcel import Parcel
 from strongsolve.solver.run.pool import Pool
 from strongsolve.solver.run.session import Session, no_progress
 from strongsolve.solver.run.workdir import WorkDir
-from strongsolve.solver.solve import Executor
 from strongsolve.solver.table.budget import Budget
 from strongsolve.solver.table.choice import Tables
 from strongsolve.solver.table.store import Store
@@ -130,7 +129,7 @@ def join_pieces(brief: Brief, cost: Cost) -> Path:
 def solve_whole(brief: Brief) -> Path:
     """For a game whose hashes are discovered, and so are all one tier, or for a listed graph."""
     with _at_work(brief) as bench:
-        return (draft_by_graph if brief.by_graph else Executor().draft)(bench.session)
+        return (Executor().draft_by_graph if brief.by_graph else Executor().draft)(bench.session)
 
 
 def verify_file(parcel: Parcel, path: Path, memory: str | int | None) -> Verdict:

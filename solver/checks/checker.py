@@ -1,38 +1,23 @@
-"""Checks a game against the contract in plain Python, position by position, on random play."""
+"""Checks a game against the contract on random play, and says where it is broken."""
 
 import random
 import time
-from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice, starmap
-from numbers import Integral
 
 from strongsolve.kit import text
-from strongsolve.kit.behaviour import clash, ending, is_ending, is_going_on, keeps_turn
-from strongsolve.kit.errors import ContractError, GameError, PositionError
-from strongsolve.kit.game import HASH_LIMIT, Game, Move, Position, identity, is_position
-from strongsolve.kit.text import legal_moves
-from strongsolve.kit.view import View, as_written, value_of
+from strongsolve.kit.errors import ContractError, GameError
+from strongsolve.kit.game import Game, Position
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.loading.files import game_traceback
-from strongsolve.positions.survey import survey
-from strongsolve.positions.views import PLACE
-from strongsolve.solver.run.pool import MOST_MOVES
-from strongsolve.solver.table.tiers import Tiers
+from strongsolve.solver.checks.contract import Contract
 
 CYCLE = "play can come back to this position, and a scoring game may not loop"
 
-_CHANCE = (
-    "the rules give different results for this one position. Games of chance are not supported: "
-    "a position and a move must decide all that follows"
-)
 _LONGEST_GAME = 300
-_CHILDREN_CHECKED = 40
 _MOVES_SHOWN = 60
 _TRIES_FOR_A_LEGAL_SLOT = 1000
-_ROLLS = 20
 
 
 @dataclass(frozen=True)
@@ -63,12 +48,12 @@ def broken(loaded: LoadedGame, fault: Fault) -> BrokenGame:
     return error
 
 
-class Checker:
+class Checker(Contract):
     """`visited` collects the sound positions that it has seen, with the moves that reach them."""
 
     def __init__(self, game: Game, start: Position | None) -> None:
-        self.game, self._start, self._tiers = game, start, Tiers.of(game)
-        self._rolls = _ROLLS * survey(game).may_roll_dice
+        super().__init__(game)
+        self._start = start
         self.visited: dict[Position, list[str] | None] = {}
 
     def random_play(self, seconds: float, games: int, seed: int = 0) -> list[Fault]:
@@ -97,7 +82,7 @@ class Checker:
         """The faults of a position, and of the moves from it."""
         problems: dict[str, str] = {}
         try:
-            for kind, message in self._problems(position, with_text=True):
+            for kind, message in self.problems(position, with_text=True):
                 problems.setdefault(kind, message)
         except ContractError as error:
             problems[error.kind] = error.message
@@ -108,15 +93,8 @@ class Checker:
     def is_sound(self, position: Position) -> bool:
         """Whether a position has no fault, but perhaps in its text."""
         with suppress(Exception):
-            return not any(self._problems(position, with_text=False))
+            return not any(self.problems(position, with_text=False))
         return False
-
-    def shown(self, position: Position) -> str:
-        """A position's text, even if the game cannot write it."""
-        try:
-            return text.position_text(self.game, position)
-        except Exception:
-            return repr(position)
 
     def _play(
         self, chance: random.Random, from_a_slot: bool
@@ -152,227 +130,3 @@ class Checker:
                 f"whose hash is {back}; `legal` must reject it, or `hash` must undo `unhash`"
             )
         return None
-
-    def _problems(self, position: Position, with_text: bool) -> Iterator[tuple[str, str]]:
-        game = self.game
-        if len({self._outcome(position) for _ in range(self._rolls)}) > 1:
-            yield "chance", _CHANCE
-            return
-        value = game.primitive(position)
-        if not is_going_on(value) and not is_ending(value):
-            yield "primitive", f"it returned {value!r}, not Value.WIN, LOSE, TIE or UNDECIDED"
-            return
-        if problem := self._hash_problem(position, "this position"):
-            yield problem
-            return
-        moves = [] if value else list(islice(game.moves(position), MOST_MOVES + 1))
-        if not value and not moves and game.players == 2:
-            yield "dead end", "this position has no move, but `primitive` says UNDECIDED"
-        if len(moves) > MOST_MOVES:
-            yield "moves", f"this position has more than the limit of {MOST_MOVES:,} moves"
-            return
-        if problem := next(self._move_problems(position, moves), None):
-            yield problem
-            return
-        yield from self._twin_problems(position)
-        yield from self._symmetry_problems(position)
-        yield from self._parent_problems(position, moves)
-        if isinstance(game, View):
-            yield from self._clashes(position)
-        if with_text:
-            yield from self._text_problems(position, moves)
-
-    def _outcome(self, position: Position) -> object:
-        """All that the rules say of a position, in whatever order they give its moves."""
-        game, steps = self.game, set()
-        for move in text.legal_moves(game, position, MOST_MOVES):
-            points = game.points and game.points(position, move)
-            steps.add(
-                repr((game.do_move(position, move), keeps_turn(game, position, move), points))
-            )
-        return repr(ending(game, position)), frozenset(steps)
-
-    def _clashes(self, position: Position) -> Iterator[tuple[str, str]]:
-        """Of children with their hashes' own positions, which is all that a view shows."""
-        game = as_written(self.game)
-        if game.hash is identity:
-            return
-        position = value_of(self.game, position)
-        children = (game.do_move(position, move) for move in text.legal_moves(game, position))
-        is_start = game.start is not None and game.hash(game.start) == game.hash(position)
-        for child in chain([game.start] * is_start, children):
-            twin = game.unhash(game.hash(child))
-            if difference := clash(game, child, twin):
-                both = " and ".join(text.position_text(game, one) for one in (child, twin))
-                yield "clash", f"{both} share a hash, but {difference}"
-
-    def _hash_problem(self, position: Position, which: object) -> tuple[str, str] | None:
-        game = self.game
-        number = game.hash(position)
-        if not isinstance(number, Integral) or not 0 <= int(number) < HASH_LIMIT:
-            return "hash", f"{which} has the hash {number!r}, which is not from 0 to 2**63 - 1"
-        if game.size is not None and int(number) >= game.size:
-            return "hash past size", f"{which} has the hash {number}, and `size` is {game.size}"
-        return None
-
-    def _move_problems(self, position: Position, moves: list[Move]) -> Iterator[tuple[str, str]]:
-        game, tier = self.game, self._tier(position)
-        for move in moves:
-            child = game.do_move(position, move)
-            if not is_position(child) or _length(child) != _length(position):
-                yield "do_move", f"the move {move!r} gives {child!r}, unlike {position!r} in shape"
-            which = _Child(self, position, move, child)
-            if problem := self._hash_problem(child, which):
-                yield problem
-            if game.legal and not game.legal(child):
-                yield "legal", f"{which} is one that `legal` rejects"
-            if (lower := self._tier(child)) not in self._tiers.tiers[tier].leads_to:
-                yield "tier order", f"{which} is in tier {lower}, which tier {tier} does not list"
-            scores = (game.points and game.points(position, move), game.lead and game.lead(child))
-            if not all(isinstance(score, Integral | None) for score in scores):
-                yield "points", f"{which} scores {scores[0] or scores[1]!r}, not an integer"
-
-    def _twin_problems(self, position: Position) -> Iterator[tuple[str, str]]:
-        game = self.game
-        number = int(game.hash(position))
-        twin = game.unhash(number)
-        if not is_position(twin) or _length(twin) != _length(position):
-            yield (
-                "hash round trip",
-                f"unhash({number}) gives {twin!r}, unlike {position!r} in shape",
-            )
-        elif (back := game.hash(twin)) != number:
-            yield (
-                "hash round trip",
-                f"its hash is {number}, but unhash gives {twin!r}, with hash {back}",
-            )
-        elif difference := clash(game, position, twin):
-            yield "clash", f"it shares the hash {number} with {self.shown(twin)}, but {difference}"
-        elif game.legal and not (game.legal(position) and game.legal(twin)):
-            yield "legal", "`legal` rejects this position, or the one that `unhash` gives for it"
-        points = (
-            game.final_points(position) if game.final_points and game.primitive(position) else 0
-        )
-        if not isinstance(points, Integral):
-            yield "points", f"`final_points` gives {points!r}, not an integer"
-
-    def _symmetry_problems(self, position: Position) -> Iterator[tuple[str, str]]:
-        game = self.game
-        if not game.symmetries:
-            return
-        for image in game.symmetries(position):
-            if problem := self._hash_problem(image, _Named(self, "its image", image)):
-                yield problem
-                return
-            if self._tier(image) != self._tier(position):
-                yield "symmetries", f"its image {self.shown(image)} is in another tier"
-                return
-        if missing := self._missing_image(position):
-            yield "symmetries", missing
-            return
-        for image in game.symmetries(position):
-            if difference := clash(game, position, image, canonical=True):
-                # Children that lack an image have unlike canonical forms, however true this one is.
-                pairs = (
-                    (one, move) for one in (position, image) for move in legal_moves(game, one)
-                )
-                missing = next(
-                    filter(None, map(self._missing_image, starmap(game.do_move, pairs))), ""
-                )
-                plays = f"its image {self.shown(image)} plays differently: {difference}"
-                yield "symmetries", missing or plays
-                return
-
-    def _missing_image(self, position: Position) -> str:
-        game = self.game
-        assert game.symmetries
-        orbit = _orbit(game, position)
-        for image in game.symmetries(position):
-            theirs = _orbit(game, image)
-            for lacking, other, known in ((position, image, orbit), (image, position, theirs)):
-                for further in (other, *game.symmetries(other)) if theirs != orbit else ():
-                    if game.hash(further) not in known:
-                        return (
-                            f"the images of {self.shown(lacking)} leave out {self.shown(further)}: "
-                            "yield all images, not just a few"
-                        )
-        return ""
-
-    def _parent_problems(self, position: Position, moves: list[Move]) -> Iterator[tuple[str, str]]:
-        game, tier = self.game, self._tier(position)
-        if not game.parents:
-            return
-        orbit = _orbit(game, position)
-        for move in moves[:_CHILDREN_CHECKED]:
-            child = game.do_move(position, move)
-            parents = game.parents(game.unhash(int(game.hash(child))))
-            allowed = (parent for parent in parents if not game.legal or game.legal(parent))
-            if self._tier(child) == tier and orbit.isdisjoint(map(game.hash, allowed)):
-                yield (
-                    "parents",
-                    f"{_Child(self, position, move, child)} does not list this as a parent",
-                )
-        for parent in islice(game.parents(position), _CHILDREN_CHECKED):
-            which = f"its parent {self.shown(parent)}"
-            if game.legal and not game.legal(parent):
-                continue
-            if problem := self._hash_problem(parent, which):
-                yield problem
-            elif self._tier(parent) == tier and not game.primitive(parent):
-                children = (game.do_move(parent, move) for move in game.moves(parent))
-                if orbit.isdisjoint(map(game.hash, children)):
-                    yield "parents", f"{which} has no move that leads here"
-
-    def _text_problems(self, position: Position, moves: list[Move]) -> Iterator[tuple[str, str]]:
-        game = self.game
-        written = text.position_text(game, position)
-        is_read = as_written(game).parse or not isinstance(game, View)
-        try:
-            back = text.parse_position(game, written) if is_read else position
-        except PositionError as error:
-            yield "text round trip", f"its own text is refused: {error}"
-            return
-        if game.hash(back) != game.hash(position) or text.position_text(game, back) != written:
-            ours, theirs = value_of(game, position), value_of(game, back)
-            yield "text round trip", f"{written!r} is read back as {theirs!r}, not {ours!r}"
-        names: dict[str, Move] = {}
-        for move in moves[: 25 * _CHILDREN_CHECKED]:
-            name = text.move_text(game, position, move)
-            effect = move[:PLACE] + move[PLACE + 1 :] if isinstance(game, View) else move
-            if names.setdefault(name, effect) != effect:
-                yield "text round trip", f"two moves are both written {name!r}"
-
-    def _tier(self, position: Position) -> int:
-        if not self.game.tiers:
-            return 0
-        return bisect_right(self._tiers.bounds, int(self.game.hash(position))) - 1
-
-
-class _Named:
-    """Names a position in a message, and costs nothing unless there is one."""
-
-    def __init__(self, checker: Checker, role: str, position: Position) -> None:
-        self._checker, self._role, self._position = checker, role, position
-
-    def __str__(self) -> str:
-        return f"{self._role} {self._checker.shown(self._position)}"
-
-
-class _Child:
-    """The same for a child."""
-
-    def __init__(self, checker: Checker, position: Position, move: Move, child: Position) -> None:
-        self._checker, self._position, self._move, self._child = checker, position, move, child
-
-    def __str__(self) -> str:
-        move = text.move_text(self._checker.game, self._position, self._move)
-        return f"its child {self._checker.shown(self._child)}, after the move {move},"
-
-
-def _length(position: Position) -> int | None:
-    return len(position) if isinstance(position, tuple) else None
-
-
-def _orbit(game: Game, position: Position) -> set[int]:
-    images = game.symmetries(position) if game.symmetries else ()
-    return {int(game.hash(image)) for image in (position, *images)}

@@ -137,7 +137,7 @@ def test_pieces_of_other_rules_never_reach_the_file(way, second, write, monkeypa
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("strongsolve.solver.solve.join", stop)
+        patch.setattr("strongsolve.solver.executor.join", stop)
         strongsolve.solve(write(way, 2), "db.h5")
     saved, save = [], WorkDir.save
     monkeypatch.setattr(WorkDir, "save", lambda *a, **k: saved.append(a[1]) or save(*a, **k))
