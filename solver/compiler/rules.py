@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from strongsolve.kit.game import Game, Move, Position, Value, example_position
-from strongsolve.kit.view import View, may_compile, value_of
 
 DISCOVERED: bool  # a hash table gives each canonical hash its slot; else a slot is a hash
 COMPACT: bool  # only members have a place in memory
@@ -17,7 +16,6 @@ SCORING: bool
 PUZZLE: bool  # every move keeps the turn
 MOVES_AGAIN: bool  # some moves do
 SHAPE: Position  # zeros in the shape of a position
-MODEL: Position  # one as the game's author has it
 
 moves: Callable[[Position], Iterable[Move]]
 move_code: Callable[[Move], int]  # equal for equal moves
@@ -68,7 +66,6 @@ def bind(game: Game) -> dict[str, Any]:
         "PUZZLE": game.players == 1,
         "MOVES_AGAIN": game.moves_again is not None,
         "SHAPE": (0,) * len(model) if isinstance(model, tuple) else 0,
-        "MODEL": value_of(game, model) if may_compile(game) and isinstance(game, View) else 0,
         "moves": game.moves,
         "move_code": builtins.hash,
         "do_move": game.do_move,
