@@ -58,7 +58,9 @@ class Builder:
             return copy
 
         def helper(original: FunctionType, copy: FunctionType) -> Any:
-            return jit.helper(named(original, copy), inlined=not hasattr(original, "stands_apart"))
+            if hasattr(original, "stands_apart"):
+                return jit.helper(named(original, copy), inlined=False)
+            return jit.helper(copy, inlined=True)
 
         def clone(kernel: FunctionType) -> Any:
             with self._lock:
@@ -98,7 +100,9 @@ class _Kernel:
         return finish
 
     def __call__(self, *arguments: Any) -> Any:
-        self._entry = self._entry or self.prepare(*arguments)().load()
+        if self._entry is None:
+            with self._clock:
+                self._entry = self.prepare(*arguments)().load()
         try:
             return self._entry(*arguments)
         except Inexact as error:

@@ -18,6 +18,7 @@ from strongsolve.kit.game import Game, Move, Position, Value
 from strongsolve.kit.view import may_compile
 from strongsolve.solver.compiler import machine, policy, rules
 from strongsolve.solver.compiler.clone import Cloner
+from strongsolve.solver.compiler.compiling import tuned_interpreter
 from strongsolve.solver.compiler.rules import Form
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
@@ -33,9 +34,10 @@ class Program:
         self._game, self._values = game, rules.bind(game) if game else {}
         self._lock, self._forms, self._builder = threading.Lock(), dict[Form, Program](), None
         if self.compiled:
-            from strongsolve.solver.compiler.builder import Builder
+            with tuned_interpreter:
+                from strongsolve.solver.compiler.builder import Builder
 
-            self._builder = Builder(self._values)
+                self._builder = Builder(self._values)
         self._take(Form(discovered))
 
     def __call__(self, kernel: Kernel) -> Kernel:

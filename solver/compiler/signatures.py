@@ -48,7 +48,8 @@ def _general(kind: Any) -> Any:
 
 
 def _is_operator(function: Any) -> bool:
-    return isinstance(function, types.Function) and function.typing_key.__module__ == "_operator"
+    callee = function.typing_key if isinstance(function, types.Function) else None
+    return getattr(callee, "__module__", None) == "_operator"
 
 
 def _is_plain(kind: Any) -> bool:

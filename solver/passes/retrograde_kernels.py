@@ -204,7 +204,6 @@ def _is_open(held: int, final: int) -> bool:
     return held != ABSENT and held != TIE and held & 3 != LOSE
 
 
-@apart
 def _settle_if_lost(table: Table, scratch: Array, slot: int, horizon: int, lot: int) -> int:
     """Returns the canonical slot if an undecided position is lost, or -1."""
     position = visit(table, scratch, slot)

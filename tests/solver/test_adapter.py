@@ -64,7 +64,8 @@ METHODS = {
     "lowering.Lower._cast_var": "var ty",
     "lowering.Lower.fold_call_args": "fnty signature pos_args vararg kw_args",
     "lowering.Lower.lower_binop": "resty expr op",
-    "lowering.Lower.delvar": "name",
+    "lowering.Lower.alloca_lltype": "name lltype datamodel",
+    "datamodel.models.DataModel.contains_nrt_meminfo": "",
     "base.BaseContext.get_arg_packer": "fe_args",
     "base.BaseContext.cast": "builder val fromty toty",
     "base.BaseContext.call_internal_no_propagate": "builder fndesc sig args",
@@ -108,7 +109,14 @@ def state():
 
 
 @pytest.mark.parametrize(
-    "name", ["IRProcessing", "InlineClosureLikes", "NopythonTypeInference", "NativeLowering"]
+    "name",
+    [
+        "IRProcessing",
+        "IRLegalization",
+        "InlineClosureLikes",
+        "NopythonTypeInference",
+        "NativeLowering",
+    ],
 )
 def test_pass_that_we_replace_is_in_the_pipeline(name, state):
     """Were it gone, our checks would be left out in silence."""
