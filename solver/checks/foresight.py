@@ -59,37 +59,40 @@ def compile_ahead(job: Job, program: Program, pool: Pool, room: int) -> None:
 
 
 def likely_calls(job: Job, program: Program, pool: Pool, room: int) -> Iterator[Call]:
-    """The large ones come first, so that both threads finish together."""
-    game, table = job.game, bare_table(job.game, pool)
+    """Each needs few more of the game's rules than those before it, so LLVM is soon kept busy."""
+    game, bare = job.game, bare_table(job.game, pool)
     tiers = Tiers.of(game, 1 if job.discovered else None)
-    yield program(kernels.summarise), table, _ROWS, _NUMBERS, _NUMBERS
+    compact = not job.discovered and tiers.dense_bytes() > room
+    table = bare._replace(members=_NUMBERS) if compact else bare
+    tabled, gameless = program.having(compact=compact), general().having(compact=compact)
+    loops = any(map(tiers.has_inner_moves, tiers.order))
+    steps_back = loops and tabled.flags["HAS_PARENTS"] and not game.scoring
+    graph = retrograde.ReverseGraph(_NUMBERS, _WORDS)
+
+    unpacker = tabled if tabled.flags["IMAGES"] else gameless
+    yield unpacker(packing.unpack), table, _ROWS, _BYTES, 0, 0, False
+    if tabled.flags["SYMMETRIC"] and not tabled.flags["IMAGES"]:
+        yield tabled(packing.weigh), table, _ROWS, 0, _BYTES, 0, _BYTES, np.zeros(0, np.int32)
+    if job.every_legal_slot:
+        yield tabled(prove_kernels.check_presence), table, _ROWS, *_BLOCK, _ROWS
+    if steps_back and not game.moves_again:
+        yield tabled(retrograde.find_losses), table, _ROWS, *_BLOCK, 0
+    if steps_back:
+        yield tabled(retrograde.step_back), table, _ROWS, graph, *_BLOCK, 0, 0
+    yield program(kernels.summarise), bare, _ROWS, _NUMBERS, _NUMBERS
     if job.marked or job.discovered:
         marks = walk_kernels.Marks(_NUMBERS if job.discovered else _WORDS)
-        yield program(walk_kernels.walk), table, _ROWS, marks, _ROWS, *_BLOCK, 0
-    if compact := not job.discovered and tiers.dense_bytes() > room:
-        table = table._replace(members=_NUMBERS)
-    program, gameless = program.having(compact=compact), general().having(compact=compact)
-    yield program(settle_kernels.settle), table, _ROWS, _NUMBERS, *_BLOCK, 0, False
+        yield program(walk_kernels.walk), bare, _ROWS, marks, _ROWS, *_BLOCK, 0
     if not job.loaded.built_in and (
         game.hash is not identity or game.symmetries or game.parents or game.legal
     ):
-        yield program(kernels.audit), table, _ROWS, *_BLOCK
-    loops = any(map(tiers.has_inner_moves, tiers.order))
-    if loops and program.flags["HAS_PARENTS"] and not game.scoring:
-        graph = retrograde.ReverseGraph(_NUMBERS, _WORDS)
-        yield program(retrograde.step_back), table, _ROWS, graph, *_BLOCK, 0, 0
-        yield program(retrograde.follow), table, _ROWS, graph, _NUMBERS, 0, 0, 0
+        yield tabled(kernels.audit), table, _ROWS, *_BLOCK
+    yield tabled(settle_kernels.settle), table, _ROWS, _NUMBERS, *_BLOCK, 0, False
+    yield tabled(prove_kernels.check_records), table, _ROWS, *_BLOCK, _ROWS
+    if steps_back:
+        yield tabled(retrograde.follow), table, _ROWS, graph, _NUMBERS, 0, 0, 0
         yield gameless(retrograde.list_waiting), table, *_BLOCK, 0, False, _NUMBERS
         yield gameless(packing.sample), table, 0, 0, _NUMBERS
-        if not game.moves_again:
-            yield program(retrograde.find_losses), table, _ROWS, *_BLOCK, 0
-    yield program(prove_kernels.check_records), table, _ROWS, *_BLOCK, _ROWS
-    if program.flags["SYMMETRIC"] and not program.flags["IMAGES"]:
-        yield program(packing.weigh), table, _ROWS, 0, _BYTES, 0, _BYTES, np.zeros(0, np.int32)
-    unpacker = program if program.flags["IMAGES"] else gameless
-    yield unpacker(packing.unpack), table, _ROWS, _BYTES, 0, 0, False
-    if job.every_legal_slot:
-        yield program(prove_kernels.check_presence), table, _ROWS, *_BLOCK, _ROWS
     if job.marked:
         yield general()(walk_kernels.list_due), _WORDS, _WORDS, *_BLOCK, _NUMBERS
     if job.discovered:
