@@ -16,6 +16,10 @@ from strongsolve.solver.compiler.sources import syntax_of
 
 REPLACE, TUPLE_LIKE = "_strongsolve_replace", "_strongsolve_tuple_like"
 
+# A generator expression is left as it is, for Numba to refuse, unless a list surely does the same.
+_READ_ALL = {"list", "max", "min", "set", "sorted", "sum", "tuple"}
+_PURE = {*_READ_ALL, "abs", "all", "any", "enumerate", "int", "len", "popcount", "range", "zip"}
+
 
 def rewritten(code: CodeType) -> CodeType | None:
     """Code whose free variables are globals; None if there is nothing to do, or no source."""
@@ -41,18 +45,13 @@ def _has_trouble(code: CodeType) -> bool:
 
 
 class _Rewriter(ast.NodeTransformer):
-    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
-        self.generic_visit(node)
-        return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
-
-    def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        # One that has a name may be read twice, and must then be empty.
-        if isinstance(node.value, ast.GeneratorExp):
-            node.value = ast.Call(ast.Name("iter", ast.Load()), [node.value], [])
-        return self.generic_visit(node)
-
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
+        match node:
+            case ast.Call(ast.Name(name), [ast.GeneratorExp() as items, *_]) if (
+                name in _READ_ALL or (name in ("any", "all") and _changes_nothing(items))
+            ):
+                node.args[0] = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
         match node:
             case ast.Call(ast.Name("tuple"), [ast.ListComp(_, [ast.comprehension(_, over, [])])]):
                 if model := _model_of(over):
@@ -63,6 +62,8 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if not isinstance(node.value, ast.YieldFrom):
             return node
+        if isinstance(node.value.value, ast.GeneratorExp):
+            return ast.copy_location(_as_loops(node.value.value), node)
         name = f"_yielded_{node.lineno}"
         body: list[ast.stmt] = [ast.Expr(ast.Yield(ast.Name(name, ast.Load())))]
         loop = ast.For(ast.Name(name, ast.Store()), node.value.value, body, [])
@@ -83,6 +84,34 @@ class _Rewriter(ast.NodeTransformer):
             case [ast.Starred(ast.Subscript(row, ast.Slice(None, index, None))), item, _] if index:
                 return _as_replace(node, row, index, item)
         return node
+
+
+def _changes_nothing(items: ast.GeneratorExp) -> bool:
+    """Whether it is all one to go on past the item at which Python would stop."""
+    calls = (node.func for node in ast.walk(items) if isinstance(node, ast.Call))
+    return all(isinstance(name, ast.Name) and name.id in _PURE for name in calls)
+
+
+def _as_loops(items: ast.GeneratorExp) -> ast.stmt:
+    """Loops that yield its items. Its variables get names that nothing outside it has."""
+    outer = set(ast.walk(items.generators[0].iter))
+    own = {
+        node.id
+        for clause in items.generators
+        for node in ast.walk(clause.target)
+        if isinstance(node, ast.Name)
+    }
+    for node in ast.walk(items):
+        if isinstance(node, ast.Name) and node.id in own and node not in outer:
+            node.id = f"_{node.id}_{items.lineno}_{items.col_offset}"
+        elif isinstance(node, ast.arg) and node.arg in own and node not in outer:
+            node.arg = f"_{node.arg}_{items.lineno}_{items.col_offset}"
+    body: ast.stmt = ast.Expr(ast.Yield(items.elt))
+    for clause in reversed(items.generators):
+        for test in reversed(clause.ifs):
+            body = ast.If(test, [body], [])
+        body = ast.For(clause.target, clause.iter, [body], [])
+    return body
 
 
 def _model_of(items: ast.expr) -> ast.expr | None:

@@ -1,8 +1,11 @@
 """Reads the steps of Numba's intermediate code, and readies it for typing."""
 
+import dis
 from collections import defaultdict
+from types import CodeType
 from typing import Any
 
+from strongsolve.loading.code import nested_in
 from strongsolve.solver.compiler import stand_ins
 from strongsolve.solver.compiler.adapter import FunctionPass, ir, ir_utils, register_pass
 from strongsolve.solver.compiler.integers import signed_word
@@ -56,6 +59,9 @@ class Prepare(FunctionPass):  # type: ignore[misc]
         if state.func_id.code.co_kwonlyargcount:
             reason = "Numba mixes up the defaults of keyword-only arguments: take out the `*`"
             raise refusal(reason, state.func_ir.loc)
+        if any(map(_sets_an_outer_variable, nested_in(state.func_id.code))):
+            reason = "Numba reads a `nonlocal` variable too late: return the new value"
+            raise refusal(reason, state.func_ir.loc)
         steps = steps_of(state.func_ir)
         uses = uses_in(steps)
         for step in (step for step in steps if isinstance(step, ir.Assign)):
@@ -88,6 +94,11 @@ class FoldFlags(FunctionPass):  # type: ignore[misc]
                     step.value = ir.Const(flag, step.loc)
         state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
         return True
+
+
+def _sets_an_outer_variable(code: CodeType) -> bool:
+    steps = dis.get_instructions(code)
+    return any(step.opname == "STORE_DEREF" and step.argval in code.co_freevars for step in steps)
 
 
 def _prepared(step: Any, users: list[Any]) -> Any:

@@ -105,7 +105,6 @@ STAY_COMPILED = {
     "tuples of any length": one_line(
         "(tuple(n + 1 for n in (a & 1, b & 1)) + tuple([n for n in range(3)]))[b % 5]"
     ),
-    "a generator read twice": "def f(a, b):\n  g = (n for n in (1, 2))\n  return sum(g) + sum(g)",
     "ends of a table": one_line("I64[(a & 7) - 8] >> 1"),
     "a table with a top bit": "T = U64[:7].copy()\ndef f(a, b):\n    return int(T[a % 7]) >> 60",
     "a dict of integers": one_line("{0: a, 1: b}[a & 1]"),
@@ -225,6 +224,27 @@ def test_what_would_differ_under_numba_is_translated_or_not_compiled(body, hint,
     with pytest.raises(CompileError) as error:
         both(f"{source}def f(a, b):\n    a = int(a / 1)\n    {body}\n")[1](1, 1)
     assert hint in preflight.explain(error.value)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "def add(n):\n        nonlocal a\n        a += n\n        return a\n    return a + add(b)",
+        "later = (a * n for n in range(3))\n    a = b\n    return sum(later)",
+        "left = [1, 2, 3]\n    any(left.pop() > b for _ in range(2))\n    return len(left)",
+        "for n in (a + n for n in range(3)):\n        a += n\n    return a",
+        "s, t = [a], 0\n    for n in each(s):\n        s[0], t = b, t + n\n    return t",
+    ],
+    ids=["nonlocal", "named generator", "short cut", "changed in a loop", "yield from"],
+)
+@pytest.mark.parametrize("prefix", ["", "a = int(a / 1); "], ids=["translated", "by Numba"])
+def test_order_of_evaluation_is_pythons_or_is_not_compiled(prefix, body, both):
+    each = "def each(s, n=5):\n    yield from (s[0] * n for n in range(n) if n)\n    yield n\n"
+    plain, compiled = both(f"{each}def f(a, b):\n    {prefix}pass\n    {body}\n")
+    try:
+        assert compiled(1, 2) == plain(1, 2)
+    except CompileError:
+        assert "nonlocal" in body or (prefix and "each" not in body)
 
 
 def test_try_cannot_swallow_what_is_caught(both):
