@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from strongsolve.kit.game import Game, Position, identity, is_hashless
+from strongsolve.kit.view import may_compile
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.session import Progress, Session
 
@@ -28,12 +29,12 @@ def advising(session: Session) -> Progress:
         began = time.monotonic() if "compiling" in stage else began
         if is_due and time.monotonic() - began - session.program.seconds_compiling > SLOW_SECONDS:
             is_due = False
-            warnings.warn(advice(session.job, session.program.compiled), stacklevel=2)
+            warnings.warn(advice(session.job, session.program.why_uncompiled), stacklevel=2)
 
     return tell
 
 
-def advice(job: Job, compiled: bool) -> str:
+def advice(job: Job, why_uncompiled: str) -> str:
     seconds: dict[str, float] = defaultdict(float)
     with suppress(Exception):  # the solve reports a game that fails
         _time_random_play(job.loaded.game, job.written_start, seconds)
@@ -42,15 +43,15 @@ def advice(job: Job, compiled: bool) -> str:
     where = f" Timed in plain Python on random play, the rules spend most in {listed}." * bool(
         listed
     )
-    return f"this solve is slow.{where} Next: {_next_rung(job, compiled)}."
+    return f"this solve is slow.{where} Next: {_next_rung(job, why_uncompiled)}."
 
 
-def _next_rung(job: Job, compiled: bool) -> str:
-    game = job.loaded.game
-    if not compiled and not job.for_kernels():
+def _next_rung(job: Job, why_uncompiled: str) -> str:
+    game, hashed = job.loaded.game, job.for_kernels()
+    if not hashed or not may_compile(hashed.game):
         return "make each position a tuple or NamedTuple of small integers, so that it is compiled"
-    if not compiled:
-        return "see what `strongsolve check` says of compiling it; if nothing, that is to come"
+    if why_uncompiled:
+        return "mend what keeps it from being compiled, as the warning above says"
     if not game.symmetries and game.players == 2:
         return "give `symmetries=`, if the board has any, and a dense hash with `size=`"
     if is_hashless(game) or game.size is None:

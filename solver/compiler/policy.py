@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from strongsolve.kit.game import Game, is_hashless
 
 # What compiling costs, and what loading compiled code does.
-COLD_SECONDS, WARM_SECONDS = 6.0, 0.9
+COLD_SECONDS, WARM_SECONDS = 4.0, 0.9
 KERNEL_SECONDS = 3e-4  # for a position, in a kernel that is not compiled
 STEP_SECONDS = 2e-6  # for an item, in one that uses no game
 
@@ -61,7 +61,7 @@ def trial_for(name: str, game: Game, every_slot: bool) -> Trial | None:
         return None
     if is_hashless(game) and not isinstance(game.start, Integral):
         # Starting again must not lose to a solver with a dict.
-        return Trial(3 * COLD_SECONDS, COLD_SECONDS)
+        return Trial(5 * COLD_SECONDS, COLD_SECONDS)
     if (game.size or 0) <= _MOST_SLOTS_TO_LIST:
         return Trial(COLD_SECONDS, COLD_SECONDS / 2)
     return Trial(COLD_SECONDS / 3, COLD_SECONDS / (3 if (game.size or 0) < _LIKELY_LARGE else 20))

@@ -1,9 +1,11 @@
 """Asks the rules about positions: once for each, and once for each of its moves."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import islice, repeat
-from typing import Any, NamedTuple
+from contextlib import suppress
+from itertools import count, islice, repeat
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -30,6 +32,22 @@ class Stretch(NamedTuple):
     gains: Array  # and its points, in a scoring game
 
 
+class _Lists(NamedTuple):
+    """A stretch in the making."""
+
+    endings: list[int]
+    degrees: list[int]
+    weights: list[int]
+    hashes: list[int]
+    children: list[int]
+    again: list[int]
+    gains: list[int]
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(*([] for _ in cls._fields))
+
+
 class Stumble(Exception):
     """The rules failed, or broke the contract, at the position with this key."""
 
@@ -46,19 +64,56 @@ class Expander:
         self._is_simple = not (game.scoring or game.moves_again)
         self._uses_dict = keys.suits_a_dict
 
+    def with_children(self, keys: list[bytes]) -> tuple[Stretch, list[bytes]]:
+        """The stretch's children count through the list."""
+        if self._uses_dict and self._is_simple and not b"".join(keys).translate(None, UNCHANGING):
+            # Whatever goes wrong here is met again below, where its position is known.
+            with suppress(Exception, SystemExit):
+                return self._all_at_once(keys)
+            self._uses_dict = False
+        places: dict[bytes, int] = defaultdict(count().__next__)
+        return self.expand(keys, places.__getitem__), list(places)
+
+    def _all_at_once(self, keys: list[bytes]) -> tuple[Stretch, list[bytes]]:
+        """For positions that cannot change, with hardly any Python of our own for each."""
+        game, lists, made = self._game, _Lists.empty(), list[Position]()
+        for position in map(self._keys.decode, keys):
+            if game.symmetries:
+                self._weigh(position, lists)
+            elif self._hash_of:
+                lists.hashes.append(self._hash_of(position))
+            value, before = game.primitive(position), len(made)
+            if value is _ON or is_going_on(value):
+                moves = list(islice(game.moves(position), MOST_MOVES + 1))
+                made += map(game.do_move, repeat(position), moves)
+                self._require_moves(len(moves), len(made) - before)
+                lists.endings.append(records.ABSENT)
+            else:
+                lists.endings.append(self._ending(position, value))
+            lists.degrees.append(len(made) - before)
+        different = dict.fromkeys(made)
+        found = [*map(self._keys.canonical if game.symmetries else self._keys.encode, different)]
+        if None in different or b"".join(found).translate(None, UNCHANGING):
+            raise TypeError
+        places: dict[bytes, int] = defaultdict(count().__next__)
+        numbers = dict(zip(different, map(places.__getitem__, found), strict=True))
+        lists.children.extend(map(numbers.__getitem__, made))
+        return self._stretch(lists), list(places)
+
     def expand(self, keys: Iterable[bytes], number: Callable[[bytes], int]) -> Stretch:
         game, encode, decode = self._game, self._keys.encode, self._keys.decode
         primitive, moves, do_move, hash_of = game.primitive, game.moves, game.do_move, self._hash_of
-        endings, degrees, weights, hashes, children, again, gains = (list[int]() for _ in range(7))
+        endings, degrees, _, hashes, children, again, gains = lists = _Lists.empty()
         watch, is_symmetric = self._keys.watch, game.symmetries is not None
-        known = _Known(self._keys, number, is_symmetric)
+        number = _Images(self._keys, number).__getitem__ if is_symmetric else number
+        known = _Known(encode, number).__getitem__
         key, moves_so_far = b"", 0
         try:
             for key in keys:
                 position = decode(key)
                 is_unchanged = watch(position, key)
                 if is_symmetric:
-                    self._weigh(position, weights, hashes)
+                    self._weigh(position, lists)
                 elif hash_of:
                     hashes.append(hash_of(position))
                 if (value := primitive(position)) or (value is not _ON and not is_going_on(value)):
@@ -73,18 +128,14 @@ class Expander:
                     if uses_dict := self._uses_dict and not is_unchanged:
                         made = list(made)
                         try:
-                            children += map(known.__getitem__, made)
+                            children += map(known, made)
                         except TypeError:
                             self._uses_dict = uses_dict = False
                             del children[moves_so_far:]
                     if not uses_dict:
-                        children += map(known.by_key, map(encode, made))
-                    moves_so_far += len(listed)
-                    # A `StopIteration` in the rules would end the list, and raise nothing.
-                    if len(children) != moves_so_far or len(listed) > MOST_MOVES:
-                        raise ValueError
-                    if not listed and game.players == 2:
-                        raise ValueError
+                        children += map(number, map(encode, made))
+                    self._require_moves(len(listed), len(children) - moves_so_far)
+                    moves_so_far = len(children)
                     endings.append(records.ABSENT)
                     degrees.append(len(listed))
                 if position is None or (is_unchanged and not is_unchanged()):
@@ -93,14 +144,23 @@ class Expander:
             raise
         except (Exception, SystemExit):
             raise Stumble(key) from None
-        turns = np.array(again, np.uint32) if game.moves_again else game.players == 1
+        return self._stretch(lists)
+
+    def _require_moves(self, moves: int, children: int) -> None:
+        """A `StopIteration` in the rules would end the list of children, and raise nothing."""
+        if children != moves or moves > MOST_MOVES or (not moves and self._game.players == 2):
+            raise ValueError
+
+    def _stretch(self, lists: _Lists) -> Stretch:
+        game = self._game
+        turns = np.array(lists.again, np.uint32) if game.moves_again else game.players == 1
         return Stretch(
-            np.array(endings, np.int64 if game.scoring else np.uint8),
-            np.array(degrees, np.int32),
-            np.array(weights, np.int32),
-            np.array(hashes, np.int64),
-            np.array(children, np.uint32) * np.uint32(2) + turns,
-            np.array(gains, np.int64),
+            np.array(lists.endings, np.int64 if game.scoring else np.uint8),
+            np.array(lists.degrees, np.int32),
+            np.array(lists.weights, np.int32),
+            np.array(lists.hashes, np.int64),
+            np.array(lists.children, np.uint32) * np.uint32(2) + turns,
+            np.array(lists.gains, np.int64),
         )
 
     def _ending(self, position: Position, value: Any) -> int:
@@ -112,12 +172,12 @@ class Expander:
             return records.margin_record(_checked(points))
         return records.LOSE if game.players == 1 and value != records.WIN else int(value)
 
-    def _weigh(self, position: Position, weights: list[int], hashes: list[int]) -> None:
+    def _weigh(self, position: Position, lists: _Lists) -> None:
         assert self._game.symmetries
         images = [position, *self._game.symmetries(position)]
-        weights.append(len(set(map(self._keys.identity, map(self._keys.encode, images)))))
+        lists.weights.append(len(set(map(self._keys.identity, map(self._keys.encode, images)))))
         if self._hash_of:
-            hashes.append(min(map(self._hash_of, images)))
+            lists.hashes.append(min(map(self._hash_of, images)))
 
     def _one_by_one(
         self,
@@ -145,12 +205,11 @@ class Expander:
 class _Known(dict[Position, int]):
     """The numbers of the children met so far. Most come again soon, and then need no key."""
 
-    def __init__(self, keys: Keys, number: Callable[[bytes], int], is_symmetric: bool) -> None:
-        self._encode = keys.encode
-        self.by_key = _Images(keys, number).__getitem__ if is_symmetric else number
+    def __init__(self, encode: Callable[[Position], bytes], number: Callable[[bytes], int]) -> None:
+        self._encode, self._number = encode, number
 
     def __missing__(self, position: Position) -> int:
-        number = self.by_key(key := self._encode(position))
+        number = self._number(key := self._encode(position))
         if not key.translate(None, UNCHANGING):
             self[position] = number
         return number

@@ -1,9 +1,8 @@
 """Lists every position and move of a game, breadth first, on all cores."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -24,7 +23,7 @@ from strongsolve.solver.run.session import Session
 
 MOST_POSITIONS = (1 << 31) - (1 << 25)  # a child's number shares 32 bits with a flag
 ALONE_SECONDS = 0.1  # a game that takes less starts no other process, and says nothing
-SHARED_SECONDS, TASK_SECONDS = 0.002, 0.04  # the least work to share out, and the most in a task
+SHARED_SECONDS, TASK_SECONDS = 0.0005, 0.04  # the least work to share out, and the most in a task
 SLACK_BYTES = 1 << 28  # of address space, for what one task may add before the budget is tested
 
 _Twins: TypeAlias = list[tuple[bytes, bytes]]
@@ -149,12 +148,10 @@ class Exploration:
     def _answer(self, task: tuple[bytes, _Twins]) -> _Answer:
         """This is what a worker runs."""
         keys, began = key_set.split(task[0]), time.monotonic()
-        places: dict[bytes, int] = defaultdict(count().__next__)
-        stretch = self._expander.expand(keys, places.__getitem__)
+        stretch, children = self._expander.with_children(keys)
         self._auditor.earn(time.monotonic() - began)
         self._auditor.check_positions(keys)
         self._auditor.check_twins(task[1])
-        children = list(places)
         sums = key_set.checksums(children, self._keys.overlooked)
         return _Answer(stretch, key_set.joined(children), sums, time.monotonic() - began)
 

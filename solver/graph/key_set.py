@@ -63,6 +63,16 @@ class KeySet:
         starts, ends = self._starts[numbers].tolist(), self._starts[numbers + 1].tolist()
         return map(self._keys.__getitem__, map(slice, starts, ends))
 
+    def gathered(self, numbers: Array) -> bytes:
+        """Some keys, joined. Where they are all of one length, NumPy fetches them at once."""
+        starts = self._starts[numbers]
+        lengths = self._starts[numbers + 1] - starts
+        if not len(numbers) or (lengths != lengths[0]).any():
+            return b"".join(self.rows(numbers))
+        places = self._start_of[self.count] - int(lengths[0]) + 1
+        from_each = np.ndarray((places,), f"V{lengths[0]}", self._keys, strides=(1,))
+        return bytes(from_each[starts].tobytes())
+
     def add(self, key: bytes) -> int:
         """The key's number."""
         identity = key.translate(None, self._overlooked)
@@ -92,7 +102,7 @@ class KeySet:
         known = numbers >= 0
         given = list(compress(keys, known.tolist()))
         doubtful = np.zeros(len(keys), np.bool_)
-        if b"".join(self.rows(numbers[known])) != joined(given):
+        if self.gathered(numbers[known]) != joined(given):
             held = (row[:-1] for row in self.rows(numbers[known]))
             doubtful[known] = np.fromiter(map(ne, held, given), np.bool_)
         ordered = np.sort(sums[~known])

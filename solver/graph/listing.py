@@ -95,10 +95,12 @@ def _save_keys(
         """The keys come in whole chunks, so that they need never be in memory twice."""
         rest = b""
         for first in range(0, len(order), _STEP):
-            rows = list(found.rows(order[first : first + _STEP]))
-            starts[first + 1 :][: len(rows)] = starts[first] + np.cumsum([*map(len, rows)])
-            kinds.update(row.startswith((marks.TEXT, marks.UNICODE)) for row in rows)
-            digest.update(keys.identity(row := b"".join(rows)))
+            row = found.gathered(order[first : first + _STEP])
+            ends = 1 + np.flatnonzero((held := np.frombuffer(row, np.uint8)) == marks.END[0])
+            starts[first + 1 :][: len(ends)] = starts[first] + ends
+            tags = np.unique(held[np.append(0, ends[:-1])]).tolist()
+            kinds.update(tag in marks.TEXT + marks.UNICODE for tag in tags)
+            digest.update(keys.identity(row))
             rest += row
             if first + _STEP >= len(order):
                 rest += bytes(-len(rest) % layout.CHUNK_BYTES)

@@ -16,6 +16,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _PATIENCE = 0.05
+_BETWEEN_COLLECTIONS = 50_000  # new objects
 
 
 class Workers(Generic[Task, Result]):
@@ -81,6 +82,7 @@ class Workers(Generic[Task, Result]):
 
 def _serve(line: Connection, work: Callable[[Any], Any]) -> None:
     gc.freeze()  # or collecting would copy every page that is shared with the parent
+    gc.set_threshold(_BETWEEN_COLLECTIONS)
     while True:
         task = line.recv()
         try:

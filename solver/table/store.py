@@ -172,14 +172,28 @@ class Store:
         images = self.program.flags["IMAGES"]
         unpack = self.program(packing.unpack) if images else self.general(packing.unpack)
 
+        def write(tier: int, first: int, records: Array) -> None:
+            arguments = records.view(np.uint8), records.itemsize, first, members
+            self.pool.compute(unpack, self.view(tier), *arguments)
+
         def read(segment: Segment) -> None:
             if (records := self._placed(segment, source(segment))) is not None:
-                arguments = records.view(np.uint8), records.itemsize, segment.first, members
-                self.pool.compute(unpack, self.view(segment.tier), *arguments)
+                write(segment.tier, segment.first, records)
 
-        self.pool.restarting(
-            lambda: self.pool.run(read, segments), lambda _: self._widen(segments[0].tier)
-        )
+        def share(segment: Segment) -> None:
+            """One segment's images are work enough for all threads."""
+            tier, first, last = segment
+            if (records := self._placed(segment, source(segment))) is not None:
+                blocks = self.pool.blocks(0, last - first)
+                self.pool.run(lambda at: write(tier, first + at[0], records[slice(*at)]), blocks)
+
+        def attempt() -> None:
+            if images and len(segments) == 1:
+                share(*segments)
+            else:
+                self.pool.run(read, segments)
+
+        self.pool.restarting(attempt, lambda _: self._widen(segments[0].tier))
 
     def _placed(self, segment: Segment, records: Array | None) -> Array | None:
         """Note that a segment is in memory, before its records are written."""
