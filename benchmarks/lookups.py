@@ -1,4 +1,4 @@
-"""Prints what compiling, look-ups and statistics cost on Quixo 4x4."""
+"""Prints what look-ups and statistics cost on Quixo 4x4."""
 
 import tempfile
 import time
@@ -29,8 +29,7 @@ def main() -> None:
         def seconds(*words: object) -> float:
             return measure([*PROGRAM, *words], STRONGSOLVE_CACHE=str(folder / "cache")).seconds
 
-        cold, warm = (seconds("solve", SPEC, "-o", path, "--force") for _ in range(2))
-        print_row("compiling, in the first solve", f"{cold - warm:.1f} s")
+        seconds("solve", SPEC, "-o", path)
         for words in (["query"], ["stats", "--scope", "all"], ["stats"]):
             times = [seconds(*words, path) for _ in range(2)]
             print_row(f"`{' '.join(words)}`, whole process", f"{times[-1]:.2f} s")

@@ -10,8 +10,9 @@ from strongsolve.db.identity import find_file
 from strongsolve.kit import text
 from strongsolve.kit.errors import ResourceError
 from strongsolve.kit.game import Game, Position
-from strongsolve.kit.view import may_compile, value_of
+from strongsolve.kit.view import View, may_compile, value_of
 from strongsolve.loading.catalogue import LoadedGame, is_spec, load
+from strongsolve.positions.numbering import on_any_values
 from strongsolve.scripts.openings import opening
 from strongsolve.scripts.output import aligned, worth_text
 from strongsolve.scripts.progress import showing_progress
@@ -73,11 +74,12 @@ class Searching:
         from strongsolve.searching import Searcher
 
         self._searcher, self._seconds = Searcher(loaded), seconds
-        self.game = self._searcher.game
+        self.game = on_any_values(loaded.game)
 
     def start(self, given: str | None, chance: random.Random) -> Position:
         with showing_progress() as progress:
-            return self._searcher.prepare(given, progress)
+            start = self._searcher.prepare(given, progress)
+        return self.game.number_of(start) if isinstance(self.game, View) else start
 
     def answer(self, position: Position) -> "SearchResult":
         return self._searcher.search(value_of(self.game, position), self._seconds)

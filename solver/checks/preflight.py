@@ -33,7 +33,6 @@ OUTGROWN = (
     "has for them. A `hash=` of your own may fit them in."
 )
 
-_OUTGROWN_KINDS = ("hash", "do_move")
 _BRIEF_SECONDS, _BRIEF_GAMES = 0.03, 10
 # A built-in game is checked at length by the tests.
 _QUICK_SECONDS = {True: 0.02, False: 0.3}
@@ -116,15 +115,9 @@ def checked_program(job: Job, pool: Pool, compiles: bool, room: int | None = Non
     return program
 
 
-def soon_outgrows(game: Game) -> bool:
-    """Whether brief play takes a game with no hash out of the numbers that it was given."""
-    faults = Checker(game, game.start).random_play(_BRIEF_SECONDS, _BRIEF_GAMES)
-    return any(fault.kind in _OUTGROWN_KINDS for fault in faults)
-
-
 def is_outgrown(error: BrokenGame) -> bool:
     """Whether a fault of a game with no hash lies only in the hash that it was given."""
-    return error.kind in _OUTGROWN_KINDS or packing.FILE_NAME in str(error)
+    return error.kind in ("hash", "do_move") or packing.FILE_NAME in str(error)
 
 
 def uncompiled(job: Job, cause: str) -> Program:

@@ -13,6 +13,7 @@ import numpy as np
 
 from strongsolve.solver.compiler.adapter import cpu_target, llvmlite, numba
 from strongsolve.solver.compiler.executable import Executable
+from strongsolve.solver.compiler.policy import cache_folder
 
 _CHECKSUM_BYTES = 32
 _MOST_FILES = 4000
@@ -50,10 +51,7 @@ def save(key: str, executable: Executable) -> None:
 
 
 def _path(key: str) -> Path:
-    folder = os.environ.get("STRONGSOLVE_CACHE")
-    if not folder:
-        folder = f"{os.environ.get('XDG_CACHE_HOME') or Path.home() / '.cache'}/strongsolve"
-    return Path(folder, hashlib.sha256(_toolchain() + key.encode()).hexdigest()[:40] + ".kernel")
+    return cache_folder() / f"{hashlib.sha256(_toolchain() + key.encode()).hexdigest()[:40]}.kernel"
 
 
 def _checksum(key: str, payload: bytes) -> bytes:

@@ -1,10 +1,12 @@
 """`search`, and the `Searcher` that keeps its tables from one position to the next."""
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from strongsolve.db import records
 from strongsolve.db.answers import exact_margin
@@ -14,21 +16,29 @@ from strongsolve.db.lookup import Lookup
 from strongsolve.db.reader import Reader
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import canonical_hash, clash, ending
-from strongsolve.kit.errors import IllegalPositionError, PositionError, StrongsolveError, quoted
+from strongsolve.kit.errors import (
+    GameError,
+    IllegalPositionError,
+    PositionError,
+    StrongsolveError,
+    quoted,
+)
 from strongsolve.kit.game import HASH_LIMIT, Game, Position, Value, is_hashless
-from strongsolve.kit.view import View, value_of
+from strongsolve.kit.view import View, may_compile, value_of
 from strongsolve.loading.catalogue import load
 from strongsolve.loading.files import blaming_the_game
-from strongsolve.positions.numbering import keyed_view, on_integers, with_more_numbers
+from strongsolve.positions.numbering import for_kernels, on_any_values, with_more_numbers
+from strongsolve.positions.packing import digits_for
 from strongsolve.searching import closure, kernel
 from strongsolve.searching.deepening import Deepening
 from strongsolve.searching.endings import read_endings, require_same_game
 from strongsolve.searching.engine import Bottomless, Engine, OutOfTime
 from strongsolve.searching.result import SearchResult
-from strongsolve.solver.checks import preflight
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.session import Progress, no_progress
 from strongsolve.solver.table.budget import Budget
+
+Result = TypeVar("Result")
 
 DEFAULT_SECONDS = 10.0
 
@@ -81,7 +91,7 @@ class Searcher:
         if endings:
             require_same_game(endings, self._loaded)
         with blaming_the_game():
-            self.game = self._game = _searched(self._loaded.game, endings)
+            self._game = _searched(self._loaded.game, endings)
 
     def forget(self) -> None:
         """Drop all that earlier searches have learnt."""
@@ -89,11 +99,14 @@ class Searcher:
             self._engine.forget()
 
     def prepare(self, given: str | Position | None, progress: Progress) -> Position:
-        """Check a position and compile now, so that no search has to wait."""
-        with blaming_the_game():
-            position = _checked_position(self._game, given)
-            self._ready(position, progress)
-        return position
+        """Check a position and get ready now. Returns it as the game's author has it."""
+
+        def attempt() -> Position:
+            with blaming_the_game():
+                self._ready(position := _checked_position(self._game, given), progress)
+                return value_of(self._game, position)
+
+        return self._with_numbers_for_all(attempt)
 
     def search(
         self,
@@ -103,7 +116,22 @@ class Searcher:
     ) -> SearchResult:
         if not seconds > 0:
             raise StrongsolveError(f"seconds must be more than 0, not {seconds}")
-        progress = progress or no_progress
+        attempt = partial(self._search, given, seconds, progress or no_progress)
+        return self._with_numbers_for_all(attempt)
+
+    def _with_numbers_for_all(self, attempt: Callable[[], Result]) -> Result:
+        """A game with no hash may outgrow the one that it was given, and then goes on by keys."""
+        try:
+            return attempt()
+        except (GameError, PositionError):
+            if self._endings or not is_hashless(self._loaded.game) or not may_compile(self._game):
+                raise
+        self._game, self._engine = on_any_values(self._loaded.game), None
+        return attempt()
+
+    def _search(
+        self, given: str | Position | None, seconds: float, progress: Progress
+    ) -> SearchResult:
         with blaming_the_game():
             position = _checked_position(self._game, given)
             if result := self._without_search(position):
@@ -247,12 +275,7 @@ class Searcher:
 def _searched(game: Game, endings: Reader | None) -> Game:
     """The game on integers. Those of packed endings have no number for some earlier positions."""
     if not endings:
-        view = on_integers(game)
-        return (
-            keyed_view(game)
-            if view is game and is_hashless(game) and preflight.soon_outgrows(game)
-            else view
-        )
+        return for_kernels(game, digits_for(game)) or on_any_values(game)
     view = game_of(endings, game)
     if isinstance(view, View) and "digits" in (endings.positions or {}):
         return with_more_numbers(view)

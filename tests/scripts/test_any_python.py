@@ -118,6 +118,14 @@ def test_every_other_command(run, strip, monkeypatch):
         assert run(*words).status == 0, words
 
 
+def test_play_searches_a_game_that_it_cannot_solve(run, monkeypatch):
+    monkeypatch.setattr("strongsolve.scripts.play.advisers._MOST_LISTED_BYTES", -1 << 24)
+    Path("strip.py").write_text(STRIP)
+    played = run("play", "./strip.py", "--computer", "both")
+    assert "searches" in played.err
+    assert "Player 1 wins" in played.out
+
+
 def test_a_batchs_databases_open_by_their_spec(run):
     Path("strip.py").write_text(STRIP)
     Path("night.toml").write_text('[[job]]\ngame = "./strip.py"\nsweep = { cells = [4, 5] }')

@@ -299,6 +299,8 @@ def test_positions_that_outgrow_their_packing_are_solved_all_the_same(monkeypatc
     with strongsolve.solve(game) as database:
         assert (database.probe().value, database.probe().remoteness) == (Value.WIN, 901)
         assert database.probe((901, 1 << 70)).remoteness == 0
+    assert strongsolve.search(game, (890, 0)).remoteness == 11
+    assert strongsolve.search(game, (1 << 80, 0)).remoteness == 1
 
 
 def test_a_slow_solve_names_the_slow_function_and_the_next_step(monkeypatch):
