@@ -16,7 +16,7 @@ from strongsolve.solver.run.pool import MOST_MOVES
 from strongsolve.solver.table.tiers import Tiers
 
 _CHANCE = (
-    "the rules give different results for this one position. Games of chance are not supported: "
+    "the rules give different results for this one position, and chance is not supported: "
     "a position and a move must decide all that follows"
 )
 _CHILDREN_CHECKED = 40

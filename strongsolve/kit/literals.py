@@ -5,6 +5,7 @@ from collections import Counter, OrderedDict, deque
 from collections.abc import Callable
 from enum import Enum
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -62,13 +63,27 @@ def fields_of(value: Any) -> dict[str, Any]:
     """What a named tuple, a dataclass or another object holds."""
     if isinstance(value, tuple):
         return dict(zip(getattr(value, "_fields", ()), value, strict=False))
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    slots = (name for cls in type(value).__mro__ for name in vars(cls).get("__slots__", ()))
-    held = {
-        name: getattr(value, name) for name in slots if name[:2] != "__" and hasattr(value, name)
+    fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
+    return {field.name: getattr(value, field.name) for field in fields} | undeclared(value)
+
+
+def undeclared(value: Any) -> dict[str, Any]:
+    """The attributes that are no dataclass's fields, and that may have been set at any time."""
+    kind = type(value)
+    if is_frozen(kind):
+        return {}
+    slots = (name for cls in kind.__mro__ for name in vars(cls).get("__slots__", ()))
+    names = {*getattr(value, "__dict__", ()), *(name for name in slots if name[:2] != "__")}
+    return {
+        name: getattr(value, name)
+        for name in sorted(names.difference(getattr(kind, "__dataclass_fields__", ())))
+        if hasattr(value, name) and not isinstance(getattr(kind, name, None), cached_property)
     }
-    return dict(sorted((held | getattr(value, "__dict__", {})).items()))
+
+
+def is_frozen(kind: Any) -> bool:
+    """A subclass that is no dataclass itself can take any attribute."""
+    return bool(getattr(vars(kind).get("__dataclass_params__"), "frozen", False))
 
 
 def _listed(items: Any) -> str:

@@ -69,15 +69,16 @@ def _styled(decoder: Decoder, key: bytes) -> Any:
 def _record(decoder: Decoder, key: bytes, carried: tuple[Any, ...] = ()) -> Any:
     number, *values = decoder.parts(key)
     cls = decoder.classes[number]
-    if not hasattr(cls, "__dataclass_fields__"):
-        return build(cls, *values)
-    return build(cls, dict(zip(_field_names(cls), (*values, *carried), strict=True)))
+    names = _field_names(cls)
+    others = values.pop() if len(values) + len(carried) > len(names) else {}
+    return build(cls, dict(zip(names, (*values, *carried), strict=True)) | others)
 
 
 @cache
 def _field_names(cls: Any) -> list[str]:
     """Those that are compared come first."""
-    return [field.name for field in sorted(dataclasses.fields(cls), key=lambda f: not f.compare)]
+    fields = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+    return [field.name for field in sorted(fields, key=lambda field: not field.compare)]
 
 
 def _member(decoder: Decoder, key: bytes) -> Any:

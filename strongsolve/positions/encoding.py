@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from strongsolve.kit.errors import ContractError
-from strongsolve.kit.literals import LIBRARY, fields_of
+from strongsolve.kit.literals import LIBRARY, fields_of, is_frozen, undeclared
 from strongsolve.positions import marks
 
 MOST_REMEMBERED = 1 << 15
@@ -176,16 +176,19 @@ def _record_writer(kind: Any, number: int) -> _Writer:
         for compare in (True, False)
     )
     code = getattr(kind.__eq__, "__code__", None)
-    is_plain = kind.__dataclass_params__.frozen and (not code or code.co_filename == "<string>")
-    tag, head = marks.RECORD if is_plain else marks.OBJECT, (number,)
-    if all(field.compare for field in fields):
-        return lambda place, value: tag + place.parts(head + compared(value))
+    is_plain = is_frozen(kind) and (not code or code.co_filename == "<string>")
 
-    def write(place: _Place, value: Any) -> bytes:
+    def body(place: _Place, value: Any) -> bytes:
+        if is_plain:
+            return marks.RECORD + place.parts((number, *compared(value)))
+        others = [more] if (more := undeclared(value)) else []
+        return marks.OBJECT + place.parts((number, *compared(value), *others))
+
+    def with_style(place: _Place, value: Any) -> bytes:
         style = marks.carrying(marks.CARRIED, place.named[marks.CARRIED].write(carried(value)))
-        return style + tag + place.parts(head + compared(value))
+        return style + body(place, value)
 
-    return write
+    return body if all(field.compare for field in fields) else with_style
 
 
 def _getter(names: list[str]) -> Callable[[Any], tuple[Any, ...]]:

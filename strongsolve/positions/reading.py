@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from strongsolve.kit.errors import MalformedPositionError, quoted
-from strongsolve.kit.literals import from_library
+from strongsolve.kit.literals import from_library, is_frozen
 from strongsolve.positions.survey import build
 
 _LONGEST = 1 << 20
@@ -118,4 +118,5 @@ def _fields(cls: Any, named: dict[str, Any]) -> tuple[list[str], dict[str, Any]]
         return list(getattr(cls, "_fields", named)), getattr(cls, "_field_defaults", {})
     fields = dataclasses.fields(cls)
     defaults = {one.name: one.default for one in fields if one.default is not dataclasses.MISSING}
-    return [one.name for one in fields], defaults
+    names = [one.name for one in fields]
+    return names if is_frozen(cls) else list(dict.fromkeys([*names, *named])), defaults

@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -288,6 +289,32 @@ def test_search_takes_moves_that_are_lists():
     assert strongsolve.search(game).move == "[0]"
 
 
+def test_an_attribute_that_is_no_field_counts_too():
+    @dataclass
+    class Pile:
+        count: int
+        banned = 0  # with no annotation
+
+        @cached_property
+        def takes(self):
+            return [n for n in (1, 2) if n <= self.count and n != self.banned]
+
+    def do_move(at, take):
+        child = Pile(at.count - take)
+        child.banned = take
+        return child
+
+    game = Game(
+        start=Pile(7),
+        moves=lambda at: at.takes,
+        do_move=do_move,
+        primitive=lambda at: None if at.takes else Value.LOSE,
+    )
+    with strongsolve.solve(game) as db:
+        assert (db.probe().value, db.probe().remoteness) == (Value.WIN, 5)
+        assert db.probe("Pile(count=5, banned=2)").remoteness == 3
+
+
 def test_a_hash_on_any_positions_keeps_format_1():
     game = countdown(
         ["x"] * 8, lambda at, n: at[n:], len, hash=len, unhash=lambda n: ["x"] * n, size=9
@@ -339,7 +366,9 @@ MISTAKES = {
     "cannot hold a range": countdown(
         (range(3),), lambda at, n: (at[0][n:],), lambda at: len(at[0])
     ),
-    "chance are not supported": countdown(9, lambda at, n: max(at - random.randint(1, 6), 0), int),
+    "and chance is not supported": countdown(
+        9, lambda at, n: max(at - random.randint(1, 6), 0), int
+    ),
     "chance": countdown(
         "a" * 900, lambda at, n: at[random.randint(1, 2) if len(at) == 5 else n :], len
     ),
