@@ -1,0 +1,81 @@
+"""A board drawn in characters, for the terminal."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import TypeAlias
+
+from strongsolve.kit.boards.geometry import HEXAGON_ROW, Geometry
+from strongsolve.kit.boards.sketch import Sketch, sketch_of
+
+Place: TypeAlias = tuple[int, int]  # a line, and a column in it
+Canvas: TypeAlias = dict[Place, str]
+
+_MOST_STEPS = 18  # between points, across or down
+
+
+def board_lines(geometry: Geometry, marks: str, labelled: bool = True) -> list[str]:
+    """If rows and columns cannot be labelled, a second board gives the names of the cells."""
+    sketch = sketch_of(geometry)
+    lines = _lines(_canvas(geometry, marks, labelled))
+    if sketch.labels or not labelled:
+        return lines
+    key, width = _lines(_canvas(geometry, geometry.names, False)), max(map(len, lines))
+    return [f"{a:{width}}      {b}".rstrip() for a, b in zip(lines, key, strict=True)]
+
+
+def _canvas(geometry: Geometry, words: Sequence[str], labelled: bool) -> Canvas:
+    sketch, canvas = sketch_of(geometry), Canvas()
+    rise = HEXAGON_ROW if geometry.style == "hexagons" else 1
+    if geometry.style == "points":
+        places = _spread(sketch, max(4, max(map(len, words)) // 2 * 2 + 2))
+    else:
+        places = [(round(y / rise), round(2 * x)) for x, y in sketch.points]
+    for a, b in sketch.links:
+        (ax, ay), (bx, by) = sketch.points[a], sketch.points[b]
+        _join(canvas, places[a], places[b], abs(abs(ax - bx) - abs(ay - by)) < 0.05)
+    for (line, column), word in zip(places, words, strict=True):
+        _write(canvas, line, column - (len(word) - 1) // 2, word)
+    lines = {y: line for (_, y), (line, _) in zip(sketch.points, places, strict=True)}
+    columns = {x: column for (x, _), (_, column) in zip(sketch.points, places, strict=True)}
+    for text, x, y in sketch.labels if labelled else ():
+        if geometry.style == "hexagons":
+            text = f"{text:>2} " if text.isdigit() else text
+            _write(canvas, round(y / rise), round(2 * x) + 1 - len(text), text)
+        elif text.isdigit():
+            _write(canvas, lines[y], min(columns.values()) - 4, text.rjust(2))
+        else:
+            _write(canvas, max(lines.values()) + 1, columns[x], text)
+    return canvas
+
+
+def _spread(sketch: Sketch, pitch: int) -> list[Place]:
+    """The points with room for lines between them. A board too wide for that is not to scale."""
+    pairs = combinations(sketch.points, 2)
+    unit = min((max(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairs), default=1)
+    steps = [(x / unit, y / unit) for x, y in sketch.points]
+    if max(map(max, steps)) > _MOST_STEPS:
+        xs, ys = (sorted(set(axis)) for axis in zip(*steps, strict=True))
+        steps = [(xs.index(x), ys.index(y)) for x, y in steps]
+    # Rounding about the middle keeps a board symmetric.
+    width, height = map(max, zip(*steps, strict=True))
+    return [(round(2 * y - height), round(pitch * (x - width / 2))) for x, y in steps]
+
+
+def _join(canvas: Canvas, start: Place, end: Place, is_diagonal: bool) -> None:
+    (top, left), (bottom, right) = sorted((start, end))
+    if top == bottom:
+        canvas.update({(top, column): "-" for column in range(left + 1, right)})
+    elif left == right or is_diagonal:
+        stroke = "|" if left == right else "\\" if left < right else "/"
+        for line in range(top + 1, bottom):
+            place = line, left + round((right - left) * (line - top) / (bottom - top))
+            canvas[place] = stroke if canvas.get(place, stroke) == stroke else "+"
+
+
+def _write(canvas: Canvas, line: int, column: int, text: str) -> None:
+    canvas.update({(line, column + n): mark for n, mark in enumerate(text)})
+
+
+def _lines(canvas: Canvas) -> list[str]:
+    lines, columns = (range(min(axis), max(axis) + 1) for axis in zip(*canvas, strict=True))
+    return ["".join(canvas.get((n, at), " ") for at in columns).rstrip() for n in lines]

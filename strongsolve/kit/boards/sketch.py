@@ -1,0 +1,65 @@
+"""Where the parts of a board go in any picture of it: its points, lines and labels."""
+
+import re
+from functools import lru_cache
+from itertools import combinations, pairwise
+from math import dist
+from typing import NamedTuple
+
+from strongsolve.kit.boards.geometry import HEXAGON_ROW, Geometry, Point
+
+
+class Label(NamedTuple):
+    text: str
+    x: float
+    y: float
+
+
+class Sketch(NamedTuple):
+    """The nearest two cells are 1 apart or more, the least x and y are 0, and y runs down."""
+
+    points: tuple[Point, ...]
+    links: tuple[tuple[int, int], ...]  # the lines to draw, from cell to cell
+    labels: tuple[Label, ...]  # of rows and columns; none if the names do not follow from them
+    width: float
+    height: float
+
+
+@lru_cache(maxsize=16)
+def sketch_of(geometry: Geometry) -> Sketch:
+    """The sketch of a board."""
+    xs, ys = zip(*geometry.coordinates, strict=True)
+    unit, links = 1.0, set[tuple[int, int]]()
+    if geometry.style == "points":
+        unit = min((dist(*pair) for pair in combinations(geometry.coordinates, 2)), default=1)
+        links = {(min(pair), max(pair)) for line in geometry.lines for pair in pairwise(line)}
+    points = tuple(((x - min(xs)) / unit, (max(ys) - y) / unit) for x, y in geometry.coordinates)
+    width, height = map(max, zip(*points, strict=True))
+    return Sketch(points, tuple(sorted(links)), _labels(geometry, points), width, height)
+
+
+def _labels(geometry: Geometry, points: tuple[Point, ...]) -> tuple[Label, ...]:
+    columns: dict[str, list[Point]] = {}
+    rows: dict[str, list[Point]] = {}
+    for name, point in zip(geometry.names, points, strict=True):
+        if not (parts := re.fullmatch("([A-Za-z])([0-9]{1,2})", name)):
+            return ()
+        columns.setdefault(parts[1], []).append(point)
+        rows.setdefault(parts[2], []).append(point)
+    if geometry.style == "hexagons":
+        # The cells are in reading order, so a label goes one step before the first of its line.
+        leans = (line[1][0] > line[0][0] for line in columns.values() if len(line) > 1)
+        back = -0.5 if next(leans, True) else 0.5
+        return (
+            *(Label(text, x + back, y - HEXAGON_ROW) for text, ((x, y), *_) in columns.items()),
+            *(Label(text, x - 1, y) for text, ((x, y), *_) in rows.items()),
+        )
+    for axis, lines in enumerate((columns, rows)):
+        places = {(text, point[axis]) for text, line in lines.items() for point in line}
+        if not len(places) == len(lines) == len({point[axis] for point in points}):
+            return ()
+    bottom = max(y for _, y in points)
+    return (
+        *(Label(text, line[0][0], bottom + 0.75) for text, line in columns.items()),
+        *(Label(text, -0.75, line[0][1]) for text, line in rows.items()),
+    )
