@@ -8,6 +8,8 @@ import collections, enum, functools, itertools, math
 from typing import NamedTuple
 import numpy as np
 from strongsolve import Value, kit
+from strongsolve.kit.boards.cells import Cells, cells_of
+from strongsolve.kit.boards.planes import plane_of, spread
 
 RAGGED = [[1, 2], [], [0, 3, 4], [2], [0, 1, 2, 3]]
 RAYS = (((1, 2), (3,)), ((), (0,)), ((4,), (1, 0, 2)))
@@ -15,6 +17,9 @@ NEXT = {0: [1], 1: [0, 2], 2: [], 3: [4, 1, 0], 4: [3], -2: [2, 2]}
 COST = {(0, 0): 1, (0, 1): 5, (1, 0): -2, (2, 2): 7, (-1, 3): 4}
 SPARSE = {7: (1, 2), 1 << 40: (3, 4), -9: (5, 6), 0: (7, 8), 3: (9, 0)}
 PAIRS, ODD, SIZE = [(0, 1), (1, 2), (2, 0), (3, 3), (1, 0)], {1, 3, 5, -1, 9}, 3
+NEAR = [Cells(row) for row in RAGGED]
+MILLS = tuple(tuple(mill for mill in NEAR if cell in mill) for cell in range(5))
+AREAS, FEW = {0: Cells([61]), 3: Cells(), 1: NEAR[2]}, Cells([1, 2, 7, 61])
 GRID, BYTES = np.arange(12).reshape(3, 4), np.array([0, 200, 255], np.uint8)
 
 class Point(NamedTuple):

@@ -103,7 +103,7 @@ class Routes:
 
 def _is_better_translated(studied: Translation) -> bool:
     """Numba is quicker with integers and short tuples."""
-    if not forms.is_plain(studied.form) or studied.gives_none:
+    if not forms.is_plain(studied.form) or studied.gives_none or studied.is_only_ours:
         return True
     short = (
         types_of(row) == {TUPLE} and row.length is not None and row.length <= _LONGEST_FOR_NUMBA

@@ -8,12 +8,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from strongsolve.kit.boards.cells import Cells
 from strongsolve.kit.literals import from_library
 from strongsolve.positions import encoding, marks
 from strongsolve.positions.survey import build
 
 _Reader: TypeAlias = Callable[["Decoder", bytes], Any]
 _TUPLE, _INTEGER = marks.TUPLE[0], marks.INTEGER[0]
+_STYLED = {marks.BOOL: bool, marks.FLOAT: float, marks.THAWED: set, marks.CELLS: Cells}
 _SHORT = 4  # a longer integer is not likely to come again
 
 
@@ -63,7 +65,7 @@ def _styled(decoder: Decoder, key: bytes) -> Any:
     if kind == marks.ORDER:
         order = map(int, marks.carried_by(style).split(b","))
         return dict(item for _, item in sorted(zip(order, value.items(), strict=True)))
-    return {marks.BOOL: bool, marks.FLOAT: float, marks.THAWED: set}[kind](value)
+    return _STYLED[kind](value)
 
 
 def _record(decoder: Decoder, key: bytes, carried: tuple[Any, ...] = ()) -> Any:

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from strongsolve.kit.boards.cells import Cells
 from strongsolve.kit.errors import ContractError
 from strongsolve.kit.literals import LIBRARY, fields_of, is_frozen, undeclared
 from strongsolve.positions import marks
@@ -208,6 +209,7 @@ _WRITERS: dict[type, _Writer] = {
     list: lambda place, value: marks.LIST + place.parts(value),
     frozenset: _set,
     set: lambda place, value: marks.THAWED + _set(place, value),
+    Cells: lambda place, value: marks.CELLS + _set(place, value),
     dict: _dict,
     np.ndarray: _array,
     **dict.fromkeys(LIBRARY, _of_library),

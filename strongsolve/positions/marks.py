@@ -9,8 +9,8 @@ the whole table.
 SEPARATORS = range(0x80, 0xB0)
 END = b"\xff"  # follows each key in a row of them
 
-# Styles. The first two carry a key, and the last a class's number, in digits of their own.
-CARRIED, ORDER, THAWED, BOOL, FLOAT, CLASS = (bytes([mark]) for mark in range(0xD0, 0xD6))
+# Styles. The first two carry a key, and `CLASS` a class's number, in digits of their own.
+CARRIED, ORDER, THAWED, BOOL, FLOAT, CLASS, CELLS = (bytes([mark]) for mark in range(0xD0, 0xD7))
 
 NONE, INTEGER, FRACTION, TEXT, UNICODE, BYTES = (bytes([mark]) for mark in range(0xE0, 0xE6))
 TUPLE, SET, RECORD, MEMBER = (bytes([mark]) for mark in range(0xE6, 0xEA))
@@ -22,7 +22,7 @@ _TO_CLASS_DIGITS = bytes.maketrans(_HEX, bytes(_CLASS_DIGITS))
 _TO_HEX = bytes.maketrans(bytes([*_KEY_DIGITS, *_CLASS_DIGITS]), _HEX * 2)
 
 OF_NO_TYPE = bytes(_KEY_DIGITS) + CARRIED + ORDER  # the styles that do not tell a value's type
-STYLES = OF_NO_TYPE + bytes(_CLASS_DIGITS) + THAWED + BOOL + FLOAT + CLASS
+STYLES = OF_NO_TYPE + bytes(_CLASS_DIGITS) + THAWED + BOOL + FLOAT + CLASS + CELLS
 # What is left of a key without these bytes is empty, unless its position can be changed, or
 # holds more than `==` looks at.
 UNCHANGING = bytes(set(range(256)) - {*CARRIED, *THAWED, *LIST, *DICT, *OBJECT, *ARRAY, *LIBRARY})

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from strongsolve.kit.boards.cells import Cells, cells_of
 from strongsolve.kit.errors import MalformedPositionError, quoted
 from strongsolve.kit.literals import from_library, is_frozen
 from strongsolve.positions.survey import build
@@ -86,6 +87,8 @@ class _Reader:
     def _call(self, name: str, given: list[Any], named: dict[str, Any]) -> Any:
         if name in ("set", "frozenset"):
             return (set if name == "set" else frozenset)(*given, **named)
+        if name == "Cells" and name not in [cls.__name__ for cls in self._classes]:
+            return cells_of(*given, **named) if "bits" in named else Cells(*given, **named)
         if name == "array":
             (items,), dtype = given, named.pop("dtype", None)
             if named or not isinstance(items, list) or np.dtype(dtype).kind not in "biuf":

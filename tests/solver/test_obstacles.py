@@ -15,6 +15,7 @@ HEADER = """
 import dataclasses, fractions, functools, random
 from typing import NamedTuple
 import numpy as np
+from strongsolve.kit.boards.cells import Cells
 ROW, BYTES, CALLS = [1, 2, 3], np.array([1, 2], np.uint8), 0
 @dataclasses.dataclass
 class Box:
@@ -115,6 +116,8 @@ REWRITES = {
         "return len(list(zip(iter(ROW), iter(ROW))))",
         "return len(list(zip(iter(ROW), list(iter(ROW)))))",
     ),
+    "SET_RANK": ("sets", "return len(max({a}, {b}))", "return len(max({a}, {b}, key=len))"),
+    "CELLS": ("Cells", "return Cells(ROW)[0]", "return list(Cells(ROW))[0]"),
     "IS": ("`is`", "return a is b", "return a == b"),
     "LENGTH": ("`*`", "return max(*ROW[:a])", "return max(ROW[:a])"),
     "RESULT": ("a set", "return {a}", "return a"),

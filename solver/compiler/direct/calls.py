@@ -207,7 +207,9 @@ class Calls(Statements):
     # Attributes.
 
     def _on_attribute(self, node: ast.Attribute, frame: Frame) -> Value:
-        owner, name = self.present(self.evaluate(node.value, frame)), node.attr
+        return self.attribute(self.present(self.evaluate(node.value, frame)), node.attr)
+
+    def attribute(self, owner: Value, name: str) -> Value:
         held = held_by(owner)
         cls = owner.kind.cls if isinstance(owner.kind, Record | Whole) else type(held)
         if is_named_tuple(cls) and name not in ("count", "index"):

@@ -27,7 +27,7 @@ class Emitter:
         """As a word, which it must fit."""
 
     def unchecked(self, operation: str, a: Any, b: Any) -> Any:
-        """`add`, `sub`, `mul`, `and_`, `or_` or `xor`, where nothing can overflow."""
+        """`add`, `sub`, `mul`, `and_`, `or_`, `xor`, `shl` or `lshr`, where nothing overflows."""
 
     def compare(self, sign: str, a: Any, b: Any, signed: bool = True) -> Any:
         """1 or 0."""
@@ -37,6 +37,15 @@ class Emitter:
 
     def bit_trick(self, function: Callable[..., int], operands: Sequence[Any]) -> Any:
         """`int.bit_length` or one of `kit.bits`."""
+
+    def lowest(self, word: Any) -> Any:
+        """The place of the lowest set bit of a word that has one."""
+
+    def spread(self, memory: Any, count: int, items: Sequence[Any], planes: Sequence[Any]) -> None:
+        """Store the cells that `planes.spread` gives. Each of the items is a tuple of parts."""
+
+    def plane_of(self, memory: Any, count: int, word: Any) -> Any:
+        """A bit for each of so many words in memory, set if it equals this one."""
 
     def reserve(self, words: int) -> Any:
         """Memory that is the same each time this place is reached."""

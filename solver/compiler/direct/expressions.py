@@ -160,7 +160,13 @@ class Expressions(Sequences):
         return Value(values[0].kind, (self.word(values[0]),))
 
     def _term(self, node: ast.expr, frame: Frame) -> Value:
-        return self.evaluate(node, frame, **{"loose": True} if type(node) is ast.BinOp else {})
+        if isinstance(node, ast.BinOp):
+            return self.evaluate(node, frame, loose=True)
+        return self.operand(node, frame)
+
+    def operand(self, node: ast.expr, frame: Frame) -> Value:
+        """A value that only an operator is given."""
+        return self.evaluate(node, frame)
 
     def operate(self, sign: ast.operator, a: Value, b: Value, loose: bool = False) -> Value:
         a, b, operation = self.present(a), self.present(b), OPERATORS.get(type(sign))
@@ -218,17 +224,17 @@ class Expressions(Sequences):
 
     def _on_compare(self, node: ast.Compare, frame: Frame) -> Value:
         def rest(left: Value, n: int) -> Value:
-            right = self.evaluate(node.comparators[n], frame)
-            result = self._relation(node.ops[n], left, right)
+            right = self.operand(node.comparators[n], frame)
+            result = self.relation(node.ops[n], left, right)
             if n + 1 == len(node.ops):
                 return result
             return self.choose(
                 self.truth(result), lambda: rest(right, n + 1), lambda: result, Label(frame)
             )
 
-        return rest(self.evaluate(node.left, frame), 0)
+        return rest(self.operand(node.left, frame), 0)
 
-    def _relation(self, sign: ast.cmpop, a: Value, b: Value) -> Value:
+    def relation(self, sign: ast.cmpop, a: Value, b: Value) -> Value:
         if isinstance(sign, ast.Lt | ast.LtE):
             return self.less(a, b, isinstance(sign, ast.LtE))
         if isinstance(sign, ast.Gt | ast.GtE):

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from strongsolve.kit.boards.cells import Cells
 from strongsolve.loading.code import is_library_file
 from strongsolve.solver.compiler.direct import kinds
 from strongsolve.solver.compiler.direct.kinds import (
@@ -253,7 +254,7 @@ def _shape(kind: Kind) -> Any:
         kind = Record(tuple(map(Known, kind.value)), type(kind.value))
     elif isinstance(kind, Known):
         kind = _scalar(kind.value)
-    if isinstance(kind, Whole) or kind == SYMBOL:
+    if isinstance(kind, Whole) or kind in (SYMBOL, kinds.CELLS):
         return type(kind)
     if isinstance(kind, Record) and kind.cls is not tuple:
         return (kind.cls,)
@@ -267,6 +268,8 @@ def _shape(kind: Kind) -> Any:
 def _scalar(value: Any) -> Kind:
     if value is None:
         return kinds.NONE
+    if type(value) is Cells:
+        return kinds.CELLS
     if type(value) is range:
         return SPAN if max(abs(value.start), abs(value.stop), abs(value.step)) < 1 << 62 else _WIDE
     if isinstance(value, Enum) and _has_operators(type(value)):

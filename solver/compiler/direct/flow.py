@@ -210,6 +210,22 @@ class Flow(Blame):
         self.forever(turn)
         emit.enter(after)
 
+    def walk_bits(self, word: Any, body: Callable[[Any], None]) -> None:
+        """Over the places of a word's set bits, from the lowest."""
+        emit = self.emit
+        rest, inside, after = self.cell([word]), emit.block(), emit.block()
+
+        def turn() -> None:
+            (left,) = emit.load(rest, WORD)
+            emit.fork(left, inside, after)
+            emit.enter(inside)
+            lower = emit.unchecked("sub", left, emit.word(1))
+            emit.store(rest, [emit.unchecked("and_", left, lower)])
+            body(emit.lowest(left))
+
+        self.forever(turn)
+        emit.enter(after)
+
     def cell(self, parts: Sequence[Any]) -> Any:
         memory = self.emit.reserve(len(parts))
         self.emit.store(memory, parts)

@@ -28,7 +28,7 @@ def form_of(kind: Kind) -> Kind:
     """For a move of some kind."""
     if isinstance(kind, Whole) and kind.is_numpy:
         raise Refused(refusals.NUMPY, "a NumPy number in a move or a position")
-    if isinstance(kind, Whole) or kind in (kinds.SYMBOL, kinds.NONE, kinds.OPAQUE):
+    if isinstance(kind, Whole) or kind in (kinds.SYMBOL, kinds.CELLS, kinds.NONE, kinds.OPAQUE):
         return kind
     if kind == NEVER:
         return INT

@@ -15,6 +15,7 @@ FROZEN, THAWED = "frozen", "thawed"  # a set has one of these traits too
 
 _NAMES = {"Generator": "a generator", "Closure": "a function", "Native": "a method"}
 _NAMES |= {"str": "a string", "int": "a number", "bool": "a number", "ndarray": "a NumPy array"}
+_NAMES |= {"Cells": "Cells", "_Display": "a set"}
 UNNAMED = "a value"
 UNSET = object()  # the value of a variable that has none
 
@@ -66,6 +67,13 @@ class Symbol(Kind):
 
 
 @dataclass(frozen=True)
+class CellSet(Kind):
+    """`Cells`: their bits."""
+
+    layout = WORD
+
+
+@dataclass(frozen=True)
 class Span(Kind):
     """A `range`: its start, step and length."""
 
@@ -109,6 +117,7 @@ class Opaque(Kind):
 
 
 NEVER, OPAQUE, NONE, SYMBOL, SPAN = Never(), Opaque(), Known(None), Symbol(), Span()
+CELLS = CellSet()
 INT, BOOL, NUMPY_WORD, NARROW = Whole(), Whole(bool), Whole(np.int64), Whole(np.generic)
 
 CONSTANT = "constant"  # a trait of a row that is made outside the rules
@@ -188,6 +197,15 @@ def types_of(kind: Kind) -> set[str]:
     return {TUPLE} if isinstance(kind, Record) else {RANGE} if kind == SPAN else set()
 
 
+def is_partly_ordered(kind: Kind) -> bool:
+    """Whether it is or holds a set, so that of two such neither need be the less."""
+    if isinstance(kind, Record):
+        return any(map(is_partly_ordered, kind.items))
+    if isinstance(kind, Row):
+        return not kind.traits.isdisjoint(SETS) or is_partly_ordered(kind.item)
+    return is_partly_ordered(kind.present) if isinstance(kind, Maybe) else kind == CELLS
+
+
 def length_of(kind: Kind) -> int | None:
     if isinstance(kind, Record):
         return len(kind.items)
@@ -203,4 +221,6 @@ def name_of(kind: Kind) -> str:
         return name_of(kind.present)
     if types := types_of(kind):
         return "a " + " or ".join(sorted({name.split()[0] for name in types}))
+    if kind == CELLS:
+        return "Cells"
     return "a string" if kind == SYMBOL else "a number" if isinstance(kind, Whole) else UNNAMED

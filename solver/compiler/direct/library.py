@@ -128,6 +128,7 @@ class Library(Calls):
             prelude.raw_append: self.append,
             prelude.raw_place: self.place_of,
             prelude.in_any_order: self._in_any_order,
+            prelude.ranked: self._ranked,
             prelude.is_missing: lambda value: known(value.kind == MISSING.kind),
             prelude.empty_like: self._empty_like,
         }
@@ -189,6 +190,11 @@ class Library(Calls):
             is_better = self.truth(self.less(*pair, or_equal=False))
             best = self.choose(is_better, partial(_same, other), partial(_same, best))
         return best
+
+    def _ranked(self, key: Value) -> Value:
+        if kinds.is_partly_ordered(self.facts.general(key.kind)):
+            raise Refused(refusals.SET_RANK)
+        return key
 
     def _is_instance(self, value: Value, classes: Value) -> Value:
         def test(value: Value) -> Value:

@@ -10,6 +10,7 @@ import numpy as np
 from strongsolve.kit import bits
 from strongsolve.solver.compiler import integers, intrinsics
 from strongsolve.solver.compiler.adapter import cgutils, llvm, types
+from strongsolve.solver.compiler.direct import vectors
 from strongsolve.solver.compiler.direct.arena import Arena
 from strongsolve.solver.compiler.direct.emitter import Emitter, StopIf
 from strongsolve.solver.compiler.direct.kinds import WORD
@@ -109,6 +110,15 @@ class LlvmEmitter(Emitter):
         kind = typing.resolve_value_type(intrinsics.instructions()[function])
         signature = kind.get_call_type(typing, (types.int64,) * len(operands), {})
         return self._context.get_function(kind, signature)(self._builder, operands)
+
+    def lowest(self, word: Any) -> Any:
+        return self._builder.cttz(word, I1(1))
+
+    def spread(self, memory: Any, count: int, items: Sequence[Any], planes: Sequence[Any]) -> None:
+        vectors.spread(self._builder, memory, count, items, planes)
+
+    def plane_of(self, memory: Any, count: int, word: Any) -> Any:
+        return vectors.plane_of(self._builder, memory, count, word)
 
     def reserve(self, words: int) -> Any:
         builder = self._builder

@@ -36,6 +36,11 @@ def in_any_order(items: Any) -> Any:
     return items
 
 
+def ranked(key: Any) -> Any:
+    """For a reader that needs one of any two unequal keys to be the less."""
+    return key
+
+
 def is_missing(argument: Any) -> bool:
     return argument is MISSING
 
@@ -78,7 +83,7 @@ def extreme(items: Any, key: Any, default: Any, is_least: bool) -> Any:
     """`min` or `max`."""
     best = rank = None
     for item in in_any_order(items) if key is None else items:
-        new = item if key is None else key(item)
+        new = ranked(item if key is None else key(item))
         if rank is None or (new < rank if is_least else new > rank):
             best, rank = (item,), new
     if best is not None:
@@ -202,6 +207,10 @@ def index(items: Any, wanted: Any, first: Any = None, last: Any = None) -> int:
     raise ValueError
 
 
+def plane_of(cells: Any, count: int, value: Any) -> int:
+    return sum(1 << cell for cell in range(count) if cells[cell] == value)
+
+
 def pop(items: Any, place: int = -1) -> Any:
     item, place = items[place], int(place)
     _remove_at(items, place + len(items) if place < 0 else place)
@@ -247,7 +256,7 @@ def sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
     """By insertion, which is stable, and quickest for the short lists of games."""
     keys = items if key is None else [key(item) for item in items]
     for place in range(1, len(items)):
-        item, rank = items[place], keys[place]
+        item, rank = items[place], ranked(keys[place])
         while place and (keys[place - 1] < rank if reverse else rank < keys[place - 1]):
             items[place], keys[place] = items[place - 1], keys[place - 1]
             place -= 1

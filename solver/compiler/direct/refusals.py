@@ -48,6 +48,8 @@ CHANGED_OBJECT = Refusal("a change to an attribute", "use a NamedTuple and its `
 DECORATOR = Refusal("a decorator inside a rule", "take it off, or move the function into `game`")
 CHANGED_TUPLE = Refusal("a change to what may be a tuple", "change a copy, made by `list(...)`")
 SET_ORDER = Refusal("the order of {}", "put `sorted(...)` round it here, or use a list")
+SET_RANK = Refusal("the sorting of sets, or their `min` or `max`", "give a `key`, such as `len`")
+CELLS = Refusal("{} on Cells", "use `|`, `&`, `-` and `^` with sets, or make a list of them")
 MIXED = Refusal("{} in one variable, list or result", "give each its own variable or list", True)
 UNHELD = Refusal(
     "{} in a list, or in a variable that changes",
@@ -64,7 +66,7 @@ UNFORESEEN = Refusal("code that the compiler fails on ({})", "write it more plai
 RESULT = Refusal("{} as a rule's result", "return integers, or tuples of them", True)
 
 # These say that a value is of the wrong kind, which may only follow from an earlier refusal.
-OF_KINDS = (ATTRIBUTE, OPERATION, CHANGED_TUPLE, MIXED, UNHELD, IS, LENGTH, RESULT, STRING)
+OF_KINDS = (ATTRIBUTE, OPERATION, CHANGED_TUPLE, MIXED, UNHELD, IS, LENGTH, RESULT, STRING, CELLS)
 LEFT_TO_NUMBA = {NUMPY.rewrite, NO_SOURCE.rewrite}
 
 _LIBRARIES = {*sys.stdlib_module_names - {"builtins"}, "numpy"}

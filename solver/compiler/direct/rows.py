@@ -100,6 +100,8 @@ class Rows(Flow):
             return [self.emit.table([*row, len(value)]), 0] if kind.has(RESIZED) else row
         if kind == SPAN:
             return [value.start, value.step, len(value)]
+        if kind == kinds.CELLS:
+            return [value.bits]
         return [symbol_code(value) if kind == SYMBOL else int(value)]
 
     def real(self, value: Value) -> Value:
@@ -183,6 +185,12 @@ class Rows(Flow):
 
         each(put)
         return self._finished(row, memory, count, count)
+
+    def made_by(self, row: Row, count: int, write: Callable[[Any], None]) -> Value:
+        """A row of so many items, which `write` stores in the memory that it is given."""
+        size = self.emit.word(count)
+        write(memory := self._memory(row, size, count))
+        return self._finished(row, memory, size, size)
 
     def gather(self, row: Row, each: Callable[[Body], None]) -> Value:
         """A row of however many items `each` hands over."""

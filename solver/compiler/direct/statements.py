@@ -134,20 +134,22 @@ class Statements(Expressions):
             raise Refused(refusals.CHANGED_OBJECT)
 
     def _in_place(self, node: ast.AugAssign, old: Value, frame: Frame) -> Value:
-        old, other = self.present(old), self.evaluate(node.value, frame)
+        return self.operate_in_place(node.op, self.present(old), self.operand(node.value, frame))
+
+    def operate_in_place(self, sign: ast.operator, old: Value, other: Value) -> Value:
         types = self.types(old)
         if not types or types == {kinds.TUPLE}:
-            return self.operate(node.op, old, other)
+            return self.operate(sign, old, other)
         marks = row_kind(self.as_row(old)).traits
-        if types == {LIST} and isinstance(node.op, ast.Add):
+        if types == {LIST} and isinstance(sign, ast.Add):
             self.extend(old, other)
         elif types == {LIST}:
-            new = self.operate(node.op, old, other)
+            new = self.operate(sign, old, other)
             self.run(prelude.assign_slice, old, NOTHING, NOTHING, NOTHING, new)
         elif types <= {*SETS} and kinds.THAWED not in marks:
-            return self.operate(node.op, old, other)
+            return self.operate(sign, old, other)
         elif types <= {*SETS} and kinds.FROZEN not in marks:
-            self.run(prelude.refill, old, self.operate(node.op, old, other))
+            self.run(prelude.refill, old, self.operate(sign, old, other))
         else:
             raise Refused(refusals.MIXED_ROWS, "a change in place")
         return old

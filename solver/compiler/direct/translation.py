@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from strongsolve.solver.compiler.direct import forms, kinds, refusals
+from strongsolve.solver.compiler.direct.boards import Boards
 from strongsolve.solver.compiler.direct.emitter import Emitter
 from strongsolve.solver.compiler.direct.facts import Facts, Site
 from strongsolve.solver.compiler.direct.flow import Body, Unreachable
@@ -20,7 +21,6 @@ from strongsolve.solver.compiler.direct.kinds import (
     Value,
     known,
 )
-from strongsolve.solver.compiler.direct.library import Library
 from strongsolve.solver.compiler.direct.refusals import Refused
 
 GIVE_MANY = ("moves", "symmetries", "parents", "split")
@@ -37,7 +37,7 @@ class Rule(NamedTuple):
     arguments: tuple[Kind, ...]  # their forms
 
 
-class Translation(Library):
+class Translation(Boards):
     """One pass."""
 
     def __init__(self, rule: Rule, facts: Facts, emitter: Emitter) -> None:
@@ -93,7 +93,7 @@ class Translation(Library):
             pairs = zip(self.unpack(value, len(form.items)), form.items, strict=True)
             return [word for item, part in pairs for word in self._words_of(item, part)]
         if not isinstance(form, Maybe | Run):
-            return self.real(value).parts if form == kinds.SYMBOL else [self.word(value)]
+            return [self.word(value)] if isinstance(form, kinds.Whole) else self.real(value).parts
         memory = self.cell([emit.word(0)] * len(form.layout))
         after = emit.offset(memory, emit.word(1))
 
