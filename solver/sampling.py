@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from strongsolve.kit.game import Game, Position
+from strongsolve.kit.game import Game, Position, folding_of, slot_mask
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.table.compact import PAGE_SLOTS
 from strongsolve.solver.table.tiers import Tiers
@@ -45,7 +45,7 @@ def estimate(job: Job, tiers: Tiers) -> Estimate:
                 found[tier] += 1
                 for child in _children(game, position) if job.marked else ():
                     if not _goes_on(game, child):
-                        entered[tiers.tier_of(game.hash(child))] += 1
+                        entered[tiers.tier_of(game.hash(child) & slot_mask(game))] += 1
             else:
                 ending[tier] += 1
     for tier in ending:
@@ -79,6 +79,8 @@ def _member(game: Game, slot: int) -> Position | None:
     position = game.unhash(slot)
     if game.legal and not game.legal(position):
         return None
+    if folding_of(game):
+        return position if game.hash(position) == slot else None
     images = game.symmetries(position) if game.symmetries else ()
     return position if all(game.hash(image) >= slot for image in images) else None
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from strongsolve.kit import text
 from strongsolve.kit.errors import ContractError, GameError
-from strongsolve.kit.game import Game, Position
+from strongsolve.kit.game import Game, Position, folding_of
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.loading.files import game_traceback
 from strongsolve.solver.checks.contract import Contract
@@ -121,6 +121,8 @@ class Checker(Contract):
                     continue
                 if (back := game.hash(position)) == number:
                     return position
+                if folding_of(game):
+                    continue  # The slot is one that an image would have had.
             except Exception as error:
                 raise GameError(
                     f"the game failed on slot {number}\n{game_traceback(error)}"

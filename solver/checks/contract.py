@@ -8,10 +8,21 @@ from numbers import Integral
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import clash, ending, is_ending, is_going_on, keeps_turn
 from strongsolve.kit.errors import PositionError
-from strongsolve.kit.game import HASH_LIMIT, Game, Move, Position, identity, is_position
+from strongsolve.kit.game import (
+    HASH_LIMIT,
+    Game,
+    Move,
+    Position,
+    folding_of,
+    hash_limit,
+    identity,
+    is_position,
+    slot_mask,
+)
 from strongsolve.kit.view import View, as_written, value_of
 from strongsolve.positions.survey import survey
 from strongsolve.positions.views import PLACE
+from strongsolve.solver.checks.setups import false_claims, setup_problems
 from strongsolve.solver.run.pool import MOST_MOVES
 from strongsolve.solver.table.tiers import Tiers
 
@@ -54,13 +65,14 @@ class Contract:
         if len(moves) > MOST_MOVES:
             yield "moves", f"this position has more than the limit of {MOST_MOVES:,} moves"
             return
-        if problem := next(self._move_problems(position, moves), None):
+        faults = chain(setup_problems(game, position, moves), self._move_problems(position, moves))
+        if problem := next(faults, None):
             yield problem
             return
         yield from self._twin_problems(position)
         yield from self._symmetry_problems(position)
         yield from self._parent_problems(position, moves)
-        if isinstance(game, View):
+        if isinstance(game, View) and not folding_of(game):
             yield from self._clashes(position)
         if with_text:
             yield from self._text_problems(position, moves)
@@ -94,7 +106,7 @@ class Contract:
         number = game.hash(position)
         if not isinstance(number, Integral) or not 0 <= int(number) < HASH_LIMIT:
             return "hash", f"{which} has the hash {number!r}, which is not from 0 to 2**63 - 1"
-        if game.size is not None and int(number) >= game.size:
+        if game.size is not None and int(number) >= hash_limit(game):
             return "hash past size", f"{which} has the hash {number}, and `size` is {game.size}"
         return None
 
@@ -142,6 +154,9 @@ class Contract:
     def _symmetry_problems(self, position: Position) -> Iterator[tuple[str, str]]:
         game = self.game
         if not game.symmetries:
+            return
+        if folding_of(game):
+            yield from false_claims(game, position)
             return
         for image in game.symmetries(position):
             if problem := self._hash_problem(image, _Named(self._image, image)):
@@ -221,9 +236,17 @@ class Contract:
         names: dict[str, Move] = {}
         for move in moves[: 25 * _CHILDREN_CHECKED]:
             name = text.move_text(game, position, move)
-            effect = move[:PLACE] + move[PLACE + 1 :] if isinstance(game, View) else move
+            effect = self._effect(position, move)
             if names.setdefault(name, effect) != effect:
                 yield "text round trip", f"two moves are both written {name!r}"
+
+    def _effect(self, position: Position, move: Move) -> object:
+        """Moves that are written alike must agree in this."""
+        game = self.game
+        if folding_of(game):
+            points = game.points and game.points(position, move)
+            return game.do_move(position, move), keeps_turn(game, position, move), points
+        return move[:PLACE] + move[PLACE + 1 :] if isinstance(game, View) else move
 
     def _image(self, image: Position) -> str:
         return f"its image {self.shown(image)}"
@@ -235,7 +258,10 @@ class Contract:
     def _tier(self, position: Position) -> int:
         if not self.game.tiers:
             return 0
-        return bisect_right(self._tiers.bounds, int(self.game.hash(position))) - 1
+        return (
+            bisect_right(self._tiers.bounds, int(self.game.hash(position)) & slot_mask(self.game))
+            - 1
+        )
 
 
 class _Named:

@@ -18,6 +18,7 @@ from strongsolve.solver.compiler.errors import CompileError
 from strongsolve.solver.compiler.program import Program, general
 from strongsolve.solver.passes import prove_kernels, settle_kernels, walk_kernels
 from strongsolve.solver.passes import retrograde_kernels as retrograde
+from strongsolve.solver.passes.retrograde import NO_GRAPH
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pool import Pool
 from strongsolve.solver.table import packing
@@ -66,8 +67,8 @@ def likely_calls(job: Job, program: Program, pool: Pool, room: int) -> Iterator[
     table = bare._replace(members=_NUMBERS) if compact else bare
     tabled, gameless = program.having(compact=compact), general().having(compact=compact)
     loops = any(map(tiers.has_inner_moves, tiers.order))
-    steps_back = loops and tabled.flags["HAS_PARENTS"] and not game.scoring
-    graph = retrograde.ReverseGraph(_NUMBERS, _WORDS)
+    has_parents = tabled.flags["HAS_PARENTS"] or tabled.flags["HAS_STEPS"]
+    steps_back = loops and has_parents and not game.scoring
 
     unpacker = tabled if tabled.flags["IMAGES"] else gameless
     yield unpacker(packing.unpack), table, _ROWS, _BYTES, 0, 0, False
@@ -78,7 +79,7 @@ def likely_calls(job: Job, program: Program, pool: Pool, room: int) -> Iterator[
     if steps_back and not game.moves_again:
         yield tabled(retrograde.find_losses), table, _ROWS, *_BLOCK, 0
     if steps_back:
-        yield tabled(retrograde.step_back), table, _ROWS, graph, *_BLOCK, 0, 0
+        yield tabled(retrograde.step_back), table, _ROWS, NO_GRAPH, *_BLOCK, 0, 0
     yield program(kernels.summarise), bare, _ROWS, _NUMBERS, _NUMBERS
     if job.marked or job.discovered:
         marks = walk_kernels.Marks(_NUMBERS if job.discovered else _WORDS)
@@ -87,10 +88,10 @@ def likely_calls(job: Job, program: Program, pool: Pool, room: int) -> Iterator[
         game.hash is not identity or game.symmetries or game.parents or game.legal
     ):
         yield tabled(kernels.audit), table, _ROWS, *_BLOCK
-    yield tabled(settle_kernels.settle), table, _ROWS, _NUMBERS, *_BLOCK, 0, False
+    yield tabled(settle_kernels.settle), table, _ROWS, _NUMBERS, _WORDS, *_BLOCK, 0, False
     yield tabled(prove_kernels.check_records), table, _ROWS, *_BLOCK, _ROWS
     if steps_back:
-        yield tabled(retrograde.follow), table, _ROWS, graph, _NUMBERS, 0, 0, 0
+        yield tabled(retrograde.follow), table, _ROWS, NO_GRAPH, _NUMBERS, 0, 0, 0
         yield gameless(retrograde.list_waiting), table, *_BLOCK, 0, False, _NUMBERS
         yield gameless(packing.sample), table, 0, 0, _NUMBERS
     if job.marked:

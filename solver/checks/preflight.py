@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from strongsolve.kit import generated
 from strongsolve.kit.game import Game, is_hashless
 from strongsolve.kit.text import position_text
 from strongsolve.kit.view import may_compile
@@ -117,7 +118,7 @@ def checked_program(job: Job, pool: Pool, compiles: bool, room: int | None = Non
 
 def is_outgrown(error: BrokenGame) -> bool:
     """Whether a fault of a game with no hash lies only in the hash that it was given."""
-    return error.kind in ("hash", "do_move") or packing.FILE_NAME in str(error)
+    return error.kind in ("hash", "do_move") or generated.FILE_NAME in str(error)
 
 
 def uncompiled(job: Job, cause: str) -> Program:

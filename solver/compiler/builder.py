@@ -47,7 +47,7 @@ class Builder:
         """Spent compiling, or loading what was compiled, up to this moment."""
         return self._clock.seconds
 
-    def binder(self, flags: dict[str, bool]) -> Callable[[Any], Callable[..., Any]]:
+    def binder(self, flags: dict[str, int]) -> Callable[[Any], Callable[..., Any]]:
         """What binds a kernel to the game, with these flags."""
         key, bound = code_fingerprint(self._key, flags).digest, ModuleType("rules")
         vars(bound).update(self._values | flags)

@@ -9,7 +9,7 @@ from strongsolve.solver.compiler.adapter import cgutils, cpu_target, types
 from strongsolve.solver.compiler.direct import boundary, forms, refusals
 from strongsolve.solver.compiler.direct.kinds import TUPLE, types_of
 from strongsolve.solver.compiler.direct.survey import Survey, in_order
-from strongsolve.solver.compiler.direct.translation import TAKE_MOVES, Translation
+from strongsolve.solver.compiler.direct.translation import TAKE_MOVES, TAKE_TWO, Translation
 from strongsolve.solver.compiler.errors import Obstacle
 from strongsolve.solver.compiler.integers import I64
 from strongsolve.solver.compiler.origins import Origins
@@ -33,7 +33,7 @@ class Routes:
     def rules(self) -> dict[str, Any]:
         """What the kernels call."""
         return {
-            name: boundary.variadic(partial(self._call, name), 1 + (name in TAKE_MOVES))
+            name: boundary.variadic(partial(self._call, name), 1 + (name in TAKE_TWO))
             for name in self._survey.functions
         }
 
@@ -79,7 +79,9 @@ class Routes:
         moves = position and self._result("moves", (position,))
         move = getattr(getattr(moves, "iterator_type", None), "yield_type", None)
         for name in self._survey.functions.keys() - {failed}:
-            arguments = (position, move) if name in TAKE_MOVES else (position,)
+            arguments = (
+                (position, move) if name in TAKE_MOVES else (position,) * (1 + (name in TAKE_TWO))
+            )
             arguments = (types.int64,) if name == "unhash" else arguments
             if None in arguments:
                 yield from self._survey.usual(name).obstacles

@@ -4,13 +4,28 @@ import builtins
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from strongsolve.kit.game import Game, Move, Position, Value, example_position
+from strongsolve.kit.boards.declared import declared_of
+from strongsolve.kit.boards.states import compiled_rules
+from strongsolve.kit.game import (
+    Game,
+    Move,
+    Position,
+    Value,
+    example_position,
+    folding_of,
+    slot_mask,
+)
+from strongsolve.kit.view import as_written
 
 DISCOVERED: bool  # a hash table gives each canonical hash its slot; else a slot is a hash
 COMPACT: bool  # only members have a place in memory
 SYMMETRIC: bool
 IMAGES: bool  # a record is written to every image's slot, so that any image's hash is a key
+FOLDED: bool  # images have no slots: see `Folding`
+SLOT_MASK: int
+KEY_MASK: int  # the bits of a folded hash that tell positions apart
 HAS_PARENTS: bool
+HAS_STEPS: bool  # parents may be found from the steps that pieces make
 HAS_LEGAL: bool
 SCORING: bool
 PUZZLE: bool  # every move keeps the turn
@@ -35,6 +50,13 @@ pass_turn: Callable[[Position], Position]
 left_to_move: Callable[[Position], bool]
 split: Callable[[Position], Iterable[Position]]
 
+# Only a game with a `Setup` has these.
+images: Callable[[Position], int]
+step_between: Callable[[Position, Position], int]
+landings: Callable[[Position], Iterable[tuple[int, int]]]
+step_back: Callable[[Position, int], Position]
+leads_to: Callable[[Position, Position], bool]
+
 
 class Form(NamedTuple):
     """How kernels are to treat a game's positions. Each form is compiled apart."""
@@ -44,22 +66,28 @@ class Form(NamedTuple):
     merged: bool = True  # whether symmetric positions count as one
 
 
-def flags(game: Game | None, form: Form) -> dict[str, bool]:
+def flags(game: Game | None, form: Form) -> dict[str, int]:
     """The values that depend on the form."""
     symmetric = form.merged and bool(game and game.symmetries)
+    folded, mask = bool(game and folding_of(game)), slot_mask(game) if game else -1
+    has_parents = bool(game and game.parents)
     return {
         "DISCOVERED": form.discovered,
         "COMPACT": form.compact,
         "SYMMETRIC": symmetric,
-        "IMAGES": symmetric and not (form.discovered or form.compact),
+        "IMAGES": symmetric and not (form.discovered or form.compact or folded),
+        "FOLDED": folded,
+        "SLOT_MASK": mask,
+        "KEY_MASK": mask if form.merged else -1,
         # `parents` covers only moves inside a tier, and discovered hashes are all one tier.
         "HAS_PARENTS": bool(game and game.parents and not (form.discovered and game.tiers)),
+        "HAS_STEPS": bool(game and folded and not (has_parents or form.discovered or game.scoring)),
     }
 
 
 def bind(game: Game) -> dict[str, Any]:
     """The other values. What the game leaves out does nothing."""
-    model = example_position(game)
+    model, declared = example_position(game), declared_of(game)
     return {
         "HAS_LEGAL": game.legal is not None,
         "SCORING": game.scoring,
@@ -83,7 +111,7 @@ def bind(game: Game) -> dict[str, Any]:
         "pass_turn": game.pass_turn or _unchanged,
         "left_to_move": game.left_to_move or _true,
         "split": game.split or _whole,
-    }
+    } | (compiled_rules(as_written(game), declared) if declared else {})
 
 
 def _true(position: Position) -> bool:

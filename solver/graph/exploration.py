@@ -98,7 +98,7 @@ class Exploration:
         try:
             if not game.legal or not game.legal(position := game.unhash(slot)):
                 return None
-            if game.hash(position) == slot:
+            if game.setup or game.hash(position) == slot:
                 return key if self._keys.canonical(position) == key else None
         except Exception:
             raise Stumble(key) from None

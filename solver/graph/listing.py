@@ -41,6 +41,8 @@ def keys_for(game: Game, is_trusted: bool = True) -> Keys:
 
 def hasher_of(job: Job) -> Callable[[Position], int]:
     """For the job of a finished database: from a position to its hash there, or to -1."""
+    if job.loaded.game.setup:
+        return job.loaded.game.hash
     if isinstance(job.game, View):
         return job.game.number_of
     return _hasher(job.game, None) or job.game.hash

@@ -30,7 +30,7 @@ def bytes_of_tables(positions: int, moves: int) -> int:
 def can_be_tabled(job: Job) -> bool:
     """Symmetric images are known only by their numbers, which must then be those of keys."""
     is_keyed = is_hashless(job.loaded.game) and not may_compile(job.game)
-    return is_keyed or not job.game.symmetries
+    return is_keyed or not (job.game.symmetries or job.loaded.game.setup)
 
 
 def tabled_game(session: Session) -> tuple[Game, int]:

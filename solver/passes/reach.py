@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from strongsolve.kit.game import slot_mask
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.compiler.program import general
 from strongsolve.solver.passes import walk_kernels
@@ -84,7 +85,7 @@ class Reach:
         bitmaps = (Bitmap(tiers.slots, huge=self._is_roomy) for _ in range(3))
         self._reached, self._visited, self._members = bitmaps
         self._table = bare_table(session.job.game, session.pool)
-        self._start = int(session.job.game.hash(session.job.start))
+        self._start = int(session.job.game.hash(session.job.start)) & slot_mask(session.job.game)
         self._finished = self._slots_done = 0  # how many tiers of the order, and their slots
         self._marked: set[int] = set()  # tiers to come that may have marks
         self._expanded: int | None = None  # in the second of two steps: the slots before this

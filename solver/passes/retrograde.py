@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from strongsolve.db.records import DRAW, LOSE, PLY, TIE, WIN
+from strongsolve.kit.boards.declared import declared_of
+from strongsolve.kit.boards.steps import NO_STEP
 from strongsolve.kit.errors import ResourceError
 from strongsolve.solver.compiler import stops
-from strongsolve.solver.passes import retrograde_kernels, settle_kernels
+from strongsolve.solver.passes import retrograde_kernels, settle_kernels, step_kernels
 from strongsolve.solver.passes.judge import TIES
 from strongsolve.solver.passes.retrograde_kernels import NEVER, ReverseGraph
 from strongsolve.solver.run.job import Job
@@ -31,7 +33,7 @@ _SLOTS_FOR_A_THIN_SCAN = 1 << 24
 _SAMPLE = 1021
 _FOLLOW_QUOTA = 1 << 19
 _SETTLE_SHARE = 0.3  # of a looping tier's work, for the progress bar
-_NO_GRAPH = ReverseGraph(np.zeros(0, np.int64), np.zeros(0, np.uint32))
+NO_GRAPH = ReverseGraph(np.zeros(0, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.int64))
 
 
 class Retrograde:
@@ -46,7 +48,10 @@ class Retrograde:
         self._looping = store.tiers.has_inner_moves(tier)
         self._has_parents = self._program.flags["HAS_PARENTS"]
         self._finds_members = job.every_legal_slot and not store.compact
-        self._graph: ReverseGraph | None = _NO_GRAPH
+        self._graph: ReverseGraph | None = NO_GRAPH
+        declared = declared_of(job.game) if self._program.flags["HAS_STEPS"] else None
+        self._steps = declared and declared.steps
+        self._noted = self._steps.new_table() if self._steps else NO_GRAPH.steps
         self._blocks = pool.blocks(self._first, self._last)
         self._thin = THIN_MEMBERS
 
@@ -54,15 +59,16 @@ class Retrograde:
         """Go on from the cursor until every record is final."""
         if self.cursor.stage == Stage.FINISHED:
             return
+        is_resumed = self.cursor.stage > Stage.SETTLE
         if self.cursor.stage == Stage.SETTLE and self._settle_outright():
             return
         if self.cursor.stage <= Stage.SEED:
             self.cursor = max(self.cursor, Cursor(Stage.SEED))
-            only_tier = len(self._store.tiers.tiers) == 1
+            only_tier = len(self._store.tiers.tiers) == 1 and not self._steps
             self._settle(settle_kernels.SEED_ENDS if only_tier else settle_kernels.SEED)
         self._blocks = [block for block in self._blocks if self._has_members(block)]
         if not self._has_parents:
-            self._graph = self._pool.restarting(self._link)
+            self._graph = self._graph_of_steps(is_resumed) or self._pool.restarting(self._link)
         for stage in (Stage.WINS, Stage.TIES):
             if self.cursor.stage <= stage and self._blocks:
                 self.cursor = max(self.cursor, Cursor(stage))
@@ -102,7 +108,7 @@ class Retrograde:
             spare = store.make_room(store.budget.room // 64) // (8 * self._pool.threads)
             return max(1, min(3 * size + 2, spare))
 
-        supplier, depth = store.supplier(), longest_path()
+        supplier, depth, noted = store.supplier(), longest_path(), self._noted.view(np.uint32)
 
         def supply(short: stops.Short) -> None:
             nonlocal depth
@@ -112,19 +118,35 @@ class Retrograde:
         def run(block: tuple[int, int]) -> None:
             if every_slot or self._has_members(block):
                 path = Pages(depth, np.int64, huge=False).array
-                self._pool.call(kernel, store.table, path, *block, mode, every_slot)
+                self._pool.call(kernel, store.table, path, noted, *block, mode, every_slot)
 
         def finished(block: tuple[int, int], _: None) -> None:
             self._report(share * (block[1] - self._first) / size)
 
         self._pool.sweep(run, self._blocks, finished, supply)
 
+    def _graph_of_steps(self, is_resumed: bool) -> ReverseGraph | None:
+        """If every move inside the tier is a step. A checkpoint does not keep them."""
+        if not self._steps:
+            return None
+        if is_resumed:
+            kernel, noted = self._program(step_kernels.note_steps), self._noted.view(np.uint32)
+            self._pool.sweep(
+                lambda block: self._pool.call(kernel, self._store.table, noted, *block),
+                self._blocks,
+                lambda *_: None,
+                self._store.supplier(),
+            )
+        if self._noted[0] >> NO_STEP & 1:
+            return None
+        return NO_GRAPH._replace(steps=self._steps.with_images(self._noted))
+
     def _link(self) -> ReverseGraph | None:
         """The reverse graph, if it fits."""
         size, kernel = self._last - self._first, self._program(retrograde_kernels.link)
         if self._store.compact or size >> 32 or self._store.make_room(8 * size) < 8 * size:
             return None
-        graph = ReverseGraph(Pages(size + 2, np.int64).array, _NO_GRAPH.edges)
+        graph = NO_GRAPH._replace(starts=Pages(size + 2, np.int64).array)
 
         def run() -> None:
             table = self._store.table

@@ -12,6 +12,7 @@ from strongsolve.solver.compiler.machine import Array, apart, as_int, atomic_add
 from strongsolve.solver.compiler.stops import Broken, ScratchFull
 from strongsolve.solver.passes.heap import pop, push
 from strongsolve.solver.passes.judge import TIES, after_move, best_record, forced_loss, merit
+from strongsolve.solver.passes.step_kernels import is_played, list_steps_back
 from strongsolve.solver.table.access import Table, expect, inside, members_holding, read
 from strongsolve.solver.table.bitmaps import slots_in
 from strongsolve.solver.table.positions import (
@@ -33,11 +34,12 @@ _LOT_IN_ORDER, _LOT_AT_RANDOM = 2, 4
 class ReverseGraph(NamedTuple):
     """For a game with no `parents`: slot n's are `edges[starts[n]:starts[n + 1]]`.
 
-    Slots here count from the tier's first.
+    Slots here count from the tier's first. If there are `steps`, they serve instead.
     """
 
     starts: Array
     edges: Array
+    steps: Array
 
 
 def step_back(
@@ -166,8 +168,14 @@ def _update_parents(table: Table, scratch: Array, graph: ReverseGraph, slot: int
     child = read(table, slot)
     offered = after_move(child, rules.PUZZLE)
     horizon = (child | 3) + (TIES if child & 3 == TIE else 0)
-    changed = 0
-    for n in range(_list_parents(table, scratch, graph, slot)):
+    changed, is_stepped = 0, rules.HAS_STEPS and len(graph.steps) > 0
+    if rules.HAS_STEPS:
+        position = visit(table, scratch, slot)
+    if rules.HAS_STEPS and is_stepped:
+        count = list_steps_back(table, scratch, graph.steps, position)
+    else:
+        count = _list_parents(table, scratch, graph, slot)
+    for n in range(count):
         parent = as_int(scratch[PARENTS, n])
         held = read(table, parent)
         least = -1
@@ -177,7 +185,10 @@ def _update_parents(table: Table, scratch: Array, graph: ReverseGraph, slot: int
             if held == DRAW:
                 least = _settle_if_lost(table, scratch, parent, horizon, _LOT_AT_RANDOM)
         elif _is_open(held, child) and merit(offered) > merit(held):
-            least = write(table, parent, visit(table, scratch, parent), offered)
+            if not rules.HAS_STEPS:
+                least = write(table, parent, visit(table, scratch, parent), offered)
+            elif not is_stepped or is_played(scratch, n, position):
+                least = write(table, parent, position, offered)  # which has no images to write
         if least >= 0:
             scratch[PARENTS, changed] = least
             changed += 1

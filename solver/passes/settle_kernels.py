@@ -12,6 +12,7 @@ from strongsolve.solver.passes.judge import (
     best_record,
     primitive_record,
 )
+from strongsolve.solver.passes.step_kernels import list_leaving_children
 from strongsolve.solver.table.access import Table, expect, holding, inside, read
 from strongsolve.solver.table.bitmaps import add, within
 from strongsolve.solver.table.positions import CHILDREN, is_canonical, list_children, visit, write
@@ -24,9 +25,19 @@ SEED_ENDS = 3  # the same, where there is no other tier for a move to lead to
 
 
 def settle(
-    table: Table, scratch: Array, path: Array, first: int, last: int, mode: int, every_slot: bool
+    table: Table,
+    scratch: Array,
+    path: Array,
+    steps: Array,
+    first: int,
+    last: int,
+    mode: int,
+    every_slot: bool,
 ) -> None:
-    """Settle the members in a block that have no record; or, with `every_slot`, the legal slots."""
+    """Settle the members in a block that have no record; or, with `every_slot`, the legal slots.
+
+    Seeding notes the `steps` that it meets, if the game has any.
+    """
     for word in range(first >> 5, (last + 31) >> 5):
         bits = within(-1 if every_slot else as_int(table.members[word]), word, first, last)
         if bits:
@@ -35,11 +46,11 @@ def settle(
             slot = 32 * word + lowest_bit(bits)
             bits &= bits - 1
             if read(table, slot) == ABSENT:
-                _settle_from(table, scratch, path, slot, mode, every_slot)
+                _settle_from(table, scratch, path, steps, slot, mode, every_slot)
 
 
 def _settle_from(
-    table: Table, scratch: Array, path: Array, slot: int, mode: int, every_slot: bool
+    table: Table, scratch: Array, path: Array, steps: Array, slot: int, mode: int, every_slot: bool
 ) -> None:
     path[0], depth = slot, 1
     while depth:
@@ -50,13 +61,20 @@ def _settle_from(
                 raise Broken
             return
         # The block that has the canonical slot will do it, perhaps in another process.
-        if every_slot and mode == FLAT and not is_canonical(table, position, slot):
+        if (
+            every_slot
+            and (rules.FOLDED or mode == FLAT)
+            and not is_canonical(table, position, slot)
+        ):
             return
         record = primitive_record(position)
         if record == ABSENT and mode == SEED_ENDS:
             record = _undecided(position)
         elif record == ABSENT:
-            count = list_children(table, scratch, position)
+            if rules.HAS_STEPS and mode == SEED:
+                count = list_leaving_children(table, scratch, steps, position, slot)
+            else:
+                count = list_children(table, scratch, position)
             child = _unsettled_child(table, scratch, count, mode)
             if child >= 0:
                 depth = descend(path, depth, child)

@@ -125,7 +125,7 @@ def _member_for(
     And how many images are listed in ORBIT, to be spared a visit.
     """
     least, images = number, 0
-    if rules.SYMMETRIC:
+    if rules.SYMMETRIC and not rules.FOLDED:
         for image in rules.symmetries(position):
             other = hash_of(table, image)
             least = min(least, other)

@@ -19,7 +19,7 @@ def counts_by_images(store: Store) -> bool:
 
     An image then counts in the segment that it lies in, so the whole tier must be counted so.
     """
-    return store.program.flags["IMAGES"] and store.part == store.tiers.whole(store.part.tier)
+    return bool(store.program.flags["IMAGES"]) and store.part == store.tiers.whole(store.part.tier)
 
 
 def counts(store: Store, segment: Segment, records: Array, by_images: bool) -> Iterator[Array]:

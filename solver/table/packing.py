@@ -7,7 +7,7 @@ from strongsolve.solver.compiler import rules
 from strongsolve.solver.compiler.machine import Array, equal_bytes, load_wide, store_wide
 from strongsolve.solver.table.access import Table, encode, read, store
 from strongsolve.solver.table.bitmaps import add, slots_in
-from strongsolve.solver.table.positions import hash_in, is_canonical, list_orbit, visit, write
+from strongsolve.solver.table.positions import count_orbit, hash_in, is_canonical, visit, write
 
 
 def pack(table: Table, first: int, last: int, packed: Array, width: int) -> None:
@@ -81,5 +81,5 @@ def weigh(
     """List some packed records in `held`, with how many different positions each stands for."""
     for row, n in enumerate(items_not_zero(packed, width)):
         position = visit(table, scratch, first + n)
-        weights[row] = list_orbit(table, scratch, position, hash_in(table, first + n))
+        weights[row] = count_orbit(table, scratch, position, hash_in(table, first + n))
         store_wide(held, row, width, load_wide(packed, n, width))

@@ -4,7 +4,7 @@ Every hash that a game returns is checked here before it indexes anything.
 
 Of positions that are symmetric, the one with the least hash is canonical, and only it is worked
 on. A position's *key* is the hash under which a table has its record: its own where records are
-written to all images, and else the canonical one.
+written to all images, and else the canonical one. A folded hash has that in its low bits.
 """
 
 from strongsolve.db.records import ABSENT
@@ -54,13 +54,19 @@ def visit(table: Table, scratch: Array, slot: int) -> Position:
 
 def hash_of(table: Table, position: Position) -> int:
     number = as_int(rules.hash(position))
-    if number < 0 or number > table.most_hash:
+    if not is_hash(table, number):
         raise Broken
     return number
 
 
+def is_hash(table: Table, number: int) -> bool:
+    return number >= 0 and (rules.FOLDED or number <= table.most_hash)
+
+
 def least_hash(table: Table, position: Position, number: int) -> int:
     """The canonical hash of a position whose own hash is `number`."""
+    if rules.FOLDED:
+        return number & rules.KEY_MASK
     if rules.SYMMETRIC:
         for image in rules.symmetries(position):
             number = min(number, hash_of(table, image))
@@ -68,6 +74,8 @@ def least_hash(table: Table, position: Position, number: int) -> int:
 
 
 def is_canonical(table: Table, position: Position, number: int) -> bool:
+    if rules.FOLDED:
+        return hash_of(table, position) == number
     for image in rules.symmetries(position):  # noqa: SIM110 (`all` does not compile)
         if hash_of(table, image) < number:
             return False
@@ -80,6 +88,8 @@ def canonical_key(table: Table, key: int) -> int:
 
 def key_of(table: Table, position: Position) -> int:
     number = hash_of(table, position)
+    if rules.FOLDED:
+        return number & rules.KEY_MASK
     if rules.IMAGES or not rules.SYMMETRIC or (rules.COMPACT and has(table.members, number)):
         return number
     return least_hash(table, position, number)
@@ -158,6 +168,14 @@ def list_orbit(table: Table, scratch: Array, position: Position, number: int) ->
             scratch[ORBIT, place] = other
             size += 1
     return size
+
+
+def count_orbit(table: Table, scratch: Array, position: Position, number: int) -> int:
+    """How many positions one stands for. The canonical hash is left first in ORBIT."""
+    if rules.FOLDED:
+        scratch[ORBIT, 0] = number & rules.SLOT_MASK
+        return as_int(rules.images(position))
+    return list_orbit(table, scratch, position, number)
 
 
 def read_child(table: Table, scratch: Array, slot: int) -> int:

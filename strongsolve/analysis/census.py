@@ -153,9 +153,11 @@ class _Census:
         columns = self._columns[places]
         weights = facts[IMAGES] if self._weighed else np.ones(len(held), np.int64)
         by_ply = _sums(depths - first, columns, weights)
-        tiers = self._space.tiers.holding(hashes)
+        tiers = self._space.tiers.holding(facts[KEY])
         if len(tiers) > 1:
-            by_tier = _sums(self._bounds[tiers].searchsorted(hashes, "right") - 1, columns, weights)
+            by_tier = _sums(
+                self._bounds[tiers].searchsorted(facts[KEY], "right") - 1, columns, weights
+            )
         else:
             by_tier = by_ply.sum(axis=0)[None]
         longest = int((held * (columns == 0)).max())

@@ -18,7 +18,7 @@ from strongsolve.db.drafts import drafting
 from strongsolve.db.header import Header
 from strongsolve.db.stats import VALUES
 from strongsolve.kit.errors import StrongsolveError, quoted
-from strongsolve.kit.game import HASH_LIMIT, example_position
+from strongsolve.kit.game import HASH_LIMIT, Position, example_position
 from strongsolve.kit.text import position_text
 from strongsolve.kit.view import View
 from strongsolve.positions.packing import leaves
@@ -62,7 +62,11 @@ def _tables(space: Workspace, unique: bool, integers: bool, as_csv: bool) -> Ite
     for batch in listing.with_images(space, listing.canonical(space, "exporting"), unique):
         rows = unhasher.rows(batch.hashes)
         if integers:
-            rows = _own_integers(space.game, rows[:, 0]) if isinstance(space.game, View) else rows
+            rows = (
+                _own_integers(space.game, unhasher.positions(rows))
+                if isinstance(space.game, View)
+                else rows
+            )
             yield _table(header, batch, {f"p{n}": column for n, column in enumerate(rows.T)})
             continue
         texts, done = map(text_of, unhasher.positions(rows)), 0
@@ -71,10 +75,10 @@ def _tables(space: Workspace, unique: bool, integers: bool, as_csv: bool) -> Ite
             done += len(some)
 
 
-def _own_integers(view: View, numbers: Array) -> Array:
+def _own_integers(view: View, numbers: list[Position]) -> Array:
     width = len([*leaves(view.value_of(example_position(view)))])
-    rows = [[*leaves(view.value_of(number))] for number in numbers.tolist()]
-    for number, row in zip(numbers.tolist(), rows, strict=True):
+    rows = [[*leaves(view.value_of(number))] for number in numbers]
+    for number, row in zip(numbers, rows, strict=True):
         fits = (isinstance(n, Integral) and -HASH_LIMIT <= int(n) < HASH_LIMIT for n in row)
         if len(row) != width or not all(fits):
             raise StrongsolveError(

@@ -10,6 +10,8 @@ from strongsolve.solver.table.positions import (
     CHILDREN,
     GAINS,
     ORBIT,
+    count_orbit,
+    is_hash,
     keeps_turn,
     least_hash,
     list_children,
@@ -32,7 +34,7 @@ def describe(table: Table, scratch: Array, hashes: Array, facts: Array) -> None:
         if not as_int(rules.primitive(position)):
             for _ in rules.moves(position):
                 count += 1
-        facts[IMAGES, row] = list_orbit(table, scratch, position, number)
+        facts[IMAGES, row] = count_orbit(table, scratch, position, number)
         facts[KEY, row], facts[MOVES, row] = scratch[ORBIT, 0], count
 
 
@@ -89,7 +91,7 @@ def find_passes(table: Table, scratch: Array, hashes: Array, keys: Array, leads:
         passed = rules.pass_turn(position)
         if rules.legal(passed):
             number = as_int(rules.hash(passed))
-            if 0 <= number <= table.most_hash:
+            if is_hash(table, number):
                 keys[n], leads[n] = least_hash(table, passed, number), rules.lead(passed)
 
 

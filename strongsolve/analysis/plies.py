@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
+from strongsolve.kit.game import Tier, folding_of, hash_limit
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.passes import reach
 from strongsolve.solver.passes.discovery import Discovery
 from strongsolve.solver.passes.walk_kernels import HASH, PLIES, TAKEN, Marks
 from strongsolve.solver.run.session import Session
 from strongsolve.solver.table.pages import Bitmap
+from strongsolve.solver.table.tiers import Tiers
 from strongsolve.solver.workspace import Workspace
 
 # Takes some hashes, and their plies, which rise. Any thread may call it.
@@ -32,7 +34,8 @@ def walk(space: Workspace, merged: bool, tally: Tally) -> None:
 def bytes_to_walk(space: Workspace) -> int:
     """The most that a walk holds while it tallies. Empty stretches make it less."""
     header = space.reader.header
-    return 8 * (header.slots + header.positions) if header.discovered else 3 * header.slots // 8
+    slots = hash_limit(space.game) if folding_of(space.game) else header.slots
+    return 8 * (header.slots + header.positions) if header.discovered else 3 * slots // 8
 
 
 class _Walker:
@@ -40,15 +43,18 @@ class _Walker:
 
     def __init__(self, space: Workspace, session: Session, tally: Tally) -> None:
         self._space, self._session, self._tally, self._tiers = space, session, tally, space.tiers
+        self._mask = session.program.flags["KEY_MASK"]
+        if self._mask != session.program.flags["SLOT_MASK"]:
+            self._tiers = Tiers((Tier(hash_limit(space.game), [0]),))  # Images lie in no tier.
         self._is_roomy = bytes_to_walk(space) <= space.budget.room
-        bitmaps = (Bitmap(space.tiers.slots, huge=self._is_roomy) for _ in range(3))
+        bitmaps = (Bitmap(self._tiers.slots, huge=self._is_roomy) for _ in range(3))
         self._due, self._next, self._visited = bitmaps
-        self._table = space.bare_table._replace(last=space.tiers.slots)
+        self._table = space.bare_table._replace(last=self._tiers.slots)
         self._ply = self._count = 0
         self._met: set[int] = set()  # the tiers of the latest visits
 
     def run(self) -> None:
-        tiers, start = self._tiers, int(self._space.game.hash(self._space.job.start))
+        tiers, start = self._tiers, int(self._space.game.hash(self._space.job.start)) & self._mask
         waiting = list(tiers.order)  # those that may still be reached, parents last
         self._next.insert(start)
         live = {tiers.tier_of(start)}

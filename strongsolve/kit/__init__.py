@@ -1,6 +1,10 @@
-"""What a game's author uses: the contract, errors, ranking, bitboards, symmetries and text."""
+"""What a game's author uses: the contract, errors, boards, ranking, bitboards and text."""
 
 from strongsolve.kit.bits import bit_permutations, lowest_bit, pdep, pext, popcount
+from strongsolve.kit.boards.cells import Cells
+from strongsolve.kit.boards.geometry import Geometry
+from strongsolve.kit.boards.setup import Setup
+from strongsolve.kit.boards.shapes import graph, hexagon, rectangle, rhombus, triangle
 from strongsolve.kit.errors import (
     GameError,
     IllegalPositionError,
@@ -18,27 +22,35 @@ from strongsolve.kit.text import parse_integers
 
 __all__ = [
     "Board",
+    "Cells",
     "Game",
     "GameError",
+    "Geometry",
     "Grid",
     "IllegalPositionError",
     "MalformedPositionError",
     "MissingPositionError",
     "PositionError",
+    "Setup",
     "SpecError",
     "StrongsolveError",
     "Tier",
     "Value",
     "bit_permutations",
     "find_range",
+    "graph",
+    "hexagon",
     "lowest_bit",
     "mixed_radix",
     "parse_integers",
     "pdep",
     "pext",
     "popcount",
+    "rectangle",
     "replace",
     "require_range",
+    "rhombus",
     "subsets",
+    "triangle",
     "two_colours",
 ]

@@ -4,7 +4,7 @@ from contextlib import suppress
 from numbers import Integral
 from typing import NamedTuple
 
-from strongsolve.kit.game import Game, Move, Position, Value
+from strongsolve.kit.game import Game, Move, Position, Value, folding_of, slot_mask
 from strongsolve.kit.text import legal_moves
 
 
@@ -19,6 +19,8 @@ class Step(NamedTuple):
 def canonical_hash(game: Game, position: Position) -> int:
     """The least hash of a position and its symmetric images."""
     number = int(game.hash(position))
+    if folding_of(game):
+        return number & slot_mask(game) if number >= 0 else number
     if game.symmetries:
         return min([number, *(int(game.hash(image)) for image in game.symmetries(position))])
     return number

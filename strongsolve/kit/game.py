@@ -1,11 +1,11 @@
 """The contract between a game and the solver: `Game`, `Value` and `Tier`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from graphlib import CycleError, TopologicalSorter
 from numbers import Integral
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from strongsolve.kit.errors import GameError
 
@@ -39,6 +39,20 @@ class Tier(NamedTuple):
     leads_to: Sequence[int] = ()
 
 
+class Folding(Protocol):
+    """A hash that leaves images out of `size`. Its low bits are a slot, and the rest say which
+    image of that slot's position is meant: 0 for the canonical one."""
+
+    slot_bits: int
+    hash_limit: int
+
+
+class Declaration(Protocol):
+    """What a game needs of a `Setup`."""
+
+    def _fields_for(self, game: "Game") -> dict[str, Any]: ...
+
+
 def identity(position: int) -> int:
     """The hash of an integer position, and its inverse."""
     return position
@@ -52,6 +66,10 @@ class Game:
     moves: Callable[[Position], Iterable[Move]]
     do_move: Callable[[Position, Move], Position]
     primitive: Callable[[Position], Value | None]
+
+    # The board and the pieces. The hash, tiers, symmetries, parents and text then follow.
+    setup: Declaration | None = None
+    derived: Folding | None = field(default=None, init=False, repr=False)
 
     # Where positions are kept.
     hash: Callable[[Position], int] = identity
@@ -90,6 +108,11 @@ class Game:
     version: int = 1
 
     def __post_init__(self) -> None:
+        if self.setup is not None:
+            if not hasattr(self.setup, "_fields_for"):
+                raise GameError("`setup=` takes a `Setup`, as in Setup(rectangle(3, 3), 'XO', ...)")
+            for name, value in self.setup._fields_for(self).items():
+                object.__setattr__(self, name, value)
         if self.tiers and self.size is None:
             object.__setattr__(self, "size", sum(int(tier.size) for tier in self.tiers))
         for broken, message in self._requirements():
@@ -111,7 +134,7 @@ class Game:
             "`size=` and `tiers=` need `hash=` and `unhash=`, unless positions are integers",
         )
         yield (
-            self.lead and self.hash is not identity and not is_position(start),
+            self.lead and self.hash is not identity and not (self.setup or is_position(start)),
             "with `lead=`, a `hash=` needs positions that are tuples of integers: leave it out",
         )
         yield (
@@ -152,6 +175,24 @@ def is_position(value: object) -> bool:
 def is_hashless(game: Game) -> bool:
     """Whether a game leaves it to the solver where its positions are kept."""
     return game.hash is identity and game.size is None
+
+
+def folding_of(game: Game) -> Folding | None:
+    """For a game as written, or a view of it."""
+    written: Game = getattr(game, "written", game)
+    return written.derived
+
+
+def hash_limit(game: Game) -> int:
+    """Every hash is less."""
+    folding = folding_of(game)
+    return folding.hash_limit if folding else int(game.size or HASH_LIMIT)
+
+
+def slot_mask(game: Game) -> int:
+    """The bits of a hash that lie in a tier."""
+    folding = folding_of(game)
+    return (1 << folding.slot_bits) - 1 if folding else -1
 
 
 def tier_order(tiers: Sequence[Tier]) -> list[int]:

@@ -199,7 +199,7 @@ def _shaped(game: Game, numbers: tuple[int, ...]) -> Position:
     return numbers if isinstance(model, tuple) else numbers[0]
 
 
-def _numbered(view: View, given: str | Position) -> int:
+def _numbered(view: View, given: str | Position) -> Position:
     game, number = view.written, -1
     try:
         if isinstance(given, _Unreadable):
@@ -215,6 +215,8 @@ def _numbered(view: View, given: str | Position) -> int:
         raise MalformedPositionError(error.message) from None
     except (TypeError, AttributeError) as error:
         raise MalformedPositionError(repr(error)) from None
+    if game.setup:
+        return number
     if number < 0 and is_hashless(game):
         raise MissingPositionError("play cannot reach it")
     if not is_hashless(game) and not _has_own_place(view, value, number):

@@ -1,9 +1,14 @@
-"""A game on any Python values, as the solver and the commands see it: a game on integers."""
+"""A game on any Python values, as the solver and the commands see it: a game on integers.
+
+For a game with a `Setup` those are the few integers of a state, and for any other there is one.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from strongsolve.kit.game import Game, Move, Position
+
+KEPT = ("size", "tiers", "players", "decimals", "impartial", "version")  # as they were written
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -11,10 +16,10 @@ class View(Game):
     """Its positions are numbers for those of the game as it was `written`."""
 
     written: Game
-    number_of: Callable[[Position], int]  # negative for a position that can have none
-    value_of: Callable[[int], Position]
-    is_alike: Callable[[Position, int], bool]  # whether a position plays as that of a number
-    move_of: Callable[[int, Move], Move]
+    number_of: Callable[[Position], Position]  # negative for a position that can have none
+    value_of: Callable[[Position], Position]
+    is_alike: Callable[[Position, Position], bool]  # whether a position plays as that of a number
+    move_of: Callable[[Position, Move], Move]
     read: Callable[[str], Position]  # from `plain_text`
     compiles: bool
 

@@ -23,6 +23,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.game import Game
 from strongsolve.loading.code import (
     captured,
@@ -80,6 +81,9 @@ def rules_fingerprint(
     """
     sources = sources or {}
     rules = [getattr(game, name) for name in RULE_FIELDS]
+    if declared := declared_of(game):
+        own = (name for name in RULE_FIELDS if name not in ("hash", "unhash", "symmetries"))
+        rules = [declared.identity, *(getattr(game, name) for name in own)]
     return _Walk(sources).run(parameters, rules, *map(syntax_of, sources.values()))
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from strongsolve.kit.behaviour import clash
+from strongsolve.kit.behaviour import canonical_hash, clash
 from strongsolve.kit.errors import ContractError
-from strongsolve.kit.game import HASH_LIMIT, Game, Position, identity, is_position
+from strongsolve.kit.game import Game, Position, hash_limit, identity, is_position
 from strongsolve.positions import marks
 from strongsolve.positions.decoding import Decoder
 from strongsolve.positions.encoding import Encoder
@@ -66,7 +66,7 @@ class HashKeys(Keys):
         self._is_trusted = is_trusted or (game.hash is identity and not game.legal)
         self.overlooked, self._symmetries = b"", game.symmetries
         self.suits_a_dict = is_position(game.start)
-        self._game, self._size = game, game.size or HASH_LIMIT
+        self._game, self._size = game, hash_limit(game)
         try:
             model = game.unhash(0) if game.start is None else game.start
             self._may_change = bool(Keys(game).encode(model).translate(None, marks.UNCHANGING))
@@ -80,6 +80,11 @@ class HashKeys(Keys):
         if not self._is_trusted and not self._stands_for(number, position):
             raise ContractError("clash", f"the hash {number} does not give its position back")
         return b"%016x" % number
+
+    def canonical(self, position: Position) -> bytes:
+        if self._game.setup and (number := canonical_hash(self._game, position)) >= 0:
+            return b"%016x" % number
+        return super().canonical(position)
 
     def decode(self, key: bytes) -> Position:
         return self._game.unhash(int(key, 16))

@@ -8,6 +8,8 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Protocol
 
+from strongsolve.kit.boards.declared import declared_of
+from strongsolve.kit.boards.states import state_view
 from strongsolve.kit.errors import ContractError
 from strongsolve.kit.game import (
     HASH_LIMIT,
@@ -50,6 +52,8 @@ def on_integers(game: Game) -> Game:
     """The game itself if the kernels can take its positions, and else a view of it."""
     if isinstance(game, View):
         return game
+    if declared := declared_of(game):
+        return state_view(game, declared)
     if is_hashless(game):
         return game if is_own_hash(game.start) else keyed_view(game)
     return game if is_position(example_position(game)) else _hashed_view(game)
@@ -81,7 +85,7 @@ def with_more_numbers(packed: View) -> View:
 
     def number_of(position: Position) -> int:
         number = packed.number_of(position)
-        return number if number >= 0 else HASH_LIMIT - 1 - keyed.number_of(position)
+        return int(number if number >= 0 else HASH_LIMIT - 1 - keyed.number_of(position))
 
     def value_of(number: int) -> Position:
         position = packed.value_of(number)

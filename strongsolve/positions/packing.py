@@ -4,8 +4,6 @@ Each integer is a digit of one number. Random play suggests the digits' ranges, 
 are left over widen them. A position of another shape, or out of range, has no number.
 """
 
-import hashlib
-import linecache
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -14,10 +12,9 @@ from math import prod
 from typing import Any, NamedTuple
 
 from strongsolve.kit.game import HASH_LIMIT, Game, Position, is_hashless
+from strongsolve.kit.generated import define
 from strongsolve.kit.view import View
 from strongsolve.positions.views import Numbers, make_view
-
-FILE_NAME = "<packing"  # how the name of the source that is made here starts
 
 _MOST_DIGITS, _MOST_MOVES = 200, 1 << 12
 _GAMES, _LONGEST_GAME, _SAMPLE = 60, 200, 600
@@ -174,9 +171,5 @@ def _functions(model: Position, digits: Sequence[Digit]) -> tuple[Any, Any]:
         *steps,
         f"    return {nested(model, iter(names), named=True)}",
     ]
-    # The compiler reads functions from their source.
-    text = "\n".join(source) + "\n"
-    file = f"{FILE_NAME} {hashlib.sha256(text.encode()).hexdigest()[:16]}>"
-    linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
-    exec(compile(text, file, "exec"), scope)
+    define(source, scope)
     return scope["pack"], scope["unpack"]

@@ -12,7 +12,7 @@ from strongsolve.kit import text
 from strongsolve.kit.behaviour import clash
 from strongsolve.kit.errors import ContractError
 from strongsolve.kit.game import Game, Move, Position, example_position
-from strongsolve.kit.view import View
+from strongsolve.kit.view import KEPT, View
 from strongsolve.positions.reading import read_literal
 from strongsolve.positions.survey import survey
 
@@ -20,7 +20,6 @@ CHILD, PLACE, AGAIN, POINTS = range(4)
 
 _RECENT = 1 << 10
 _ASKED = ("legal", "final_points", "lead", "evaluate", "left_to_move", "diagram")
-_KEPT = ("size", "tiers", "players", "decimals", "impartial", "version")
 
 
 class Numbers(NamedTuple):
@@ -44,7 +43,7 @@ def make_view(game: Game, numbers: Numbers, compiles: bool) -> View:
         return listed(number)[move[PLACE]]
 
     asked = {name: _asking(getattr(game, name), value_of) for name in _ASKED if getattr(game, name)}
-    given: dict[str, Any] = asked | {name: getattr(game, name) for name in _KEPT}
+    given: dict[str, Any] = asked | {name: getattr(game, name) for name in KEPT}
     for name in ("symmetries", "split"):
         given[name] = getattr(game, name) and _ranking_each(getattr(game, name), value_of, rank)
     return View(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from strongsolve.kit.errors import GameError
-from strongsolve.kit.game import HASH_LIMIT, Position
+from strongsolve.kit.game import Position, hash_limit
 from strongsolve.kit.view import may_compile
 from strongsolve.searching import kernel
 from strongsolve.searching.transpositions import ENTRY_BYTES, enlarged, new_table
@@ -66,7 +66,7 @@ class Engine:
             history=np.zeros(kernel.HISTORY, np.int64),
             ending_keys=endings[0],
             ending_records=endings[1],
-            most_hash=int(game.size or HASH_LIMIT) - 1,
+            most_hash=hash_limit(game) - 1,
             evaluates=game.evaluate is not None,
         )
         self.forget()

@@ -23,7 +23,7 @@ from strongsolve.kit.errors import (
     StrongsolveError,
     quoted,
 )
-from strongsolve.kit.game import HASH_LIMIT, Game, Position, Value, is_hashless
+from strongsolve.kit.game import Game, Position, Value, hash_limit, is_hashless
 from strongsolve.kit.view import View, may_compile, value_of
 from strongsolve.loading.catalogue import load
 from strongsolve.loading.files import blaming_the_game
@@ -291,7 +291,7 @@ def _checked_position(game: Game, given: str | Position | None) -> Position:
     position = text.parse_position(game, given)
     with suppress(ValueError, LookupError, ArithmeticError):
         number = int(game.hash(position))
-        if 0 <= number < (game.size or HASH_LIMIT) and (
+        if 0 <= number < hash_limit(game) and (
             game.parse or game.legal or not clash(game, position, game.unhash(number))
         ):
             return position

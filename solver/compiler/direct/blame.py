@@ -2,8 +2,8 @@
 
 from types import FunctionType
 
+from strongsolve.kit import generated
 from strongsolve.loading.code import is_own_file
-from strongsolve.positions import packing
 from strongsolve.solver.compiler.direct import kinds, prelude, refusals
 from strongsolve.solver.compiler.direct.refusals import Refused
 from strongsolve.solver.compiler.errors import Obstacle
@@ -51,4 +51,4 @@ class Blame:
 
 def _is_ours(function: FunctionType) -> bool:
     file = function.__code__.co_filename
-    return is_own_file(file) or file.startswith(packing.FILE_NAME)
+    return is_own_file(file) or file.startswith(generated.FILE_NAME)

@@ -10,17 +10,24 @@ from strongsolve.solver.compiler.direct.kinds import INT, OPAQUE, Kind
 from strongsolve.solver.compiler.direct.translation import (
     GIVE_POSITIONS,
     TAKE_MOVES,
+    TAKE_TWO,
     Rule,
     Translation,
     study,
 )
 from strongsolve.solver.compiler.errors import Obstacle
 
+_LEFT_TO_NUMBA = ("images", "step_between", "landings", "step_back")  # the kit's own, on bits
+
 
 class Survey:
     def __init__(self, values: Mapping[str, Any]) -> None:
         """`values` are those of `rules.bind`."""
-        self.functions = {name: one for name, one in values.items() if type(one) is FunctionType}
+        self.functions = {
+            name: one
+            for name, one in values.items()
+            if type(one) is FunctionType and name not in _LEFT_TO_NUMBA
+        }
         self._shape = values.get("SHAPE", 0)
         self.study = cache(self._study)
 
@@ -33,6 +40,7 @@ class Survey:
             return self.study(name, (INT,))
         position = self._given("unhash") or forms.position_form(INT, self._shape)
         move = [self._given("moves") or OPAQUE] if name in TAKE_MOVES else []
+        move = [position] if name in TAKE_TWO and not move else move
         return self.study(name, (position, *move))
 
     def _given(self, name: str) -> Kind | None:

@@ -25,8 +25,9 @@ from strongsolve.solver.compiler.direct.refusals import Refused
 
 GIVE_MANY = ("moves", "symmetries", "parents", "split")
 TAKE_MOVES = ("do_move", "moves_again", "points")
+TAKE_TWO = (*TAKE_MOVES, "leads_to")
 GIVE_POSITIONS = ("do_move", "unhash", "pass_turn", "symmetries", "parents", "split")
-_GIVE_TRUTH = ("legal", "moves_again", "left_to_move")
+_GIVE_TRUTH = ("legal", "moves_again", "left_to_move", "leads_to")
 _MOST_PASSES, _MOST_FRAMES = 100, 5000
 
 

@@ -1,0 +1,166 @@
+"""Writes the two functions between an author's positions and states, item by item."""
+
+from collections.abc import Callable, Iterator
+from itertools import count, groupby
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from strongsolve.kit.bits import popcount
+from strongsolve.kit.boards.cells import cells_of
+from strongsolve.kit.boards.index import State
+from strongsolve.kit.boards.layout import CELLS, HANDS, SETS, SIDE, Layout
+from strongsolve.kit.boards.planes import plane_of, spread
+from strongsolve.kit.boards.sectors import Sectors
+from strongsolve.kit.errors import SpecError
+from strongsolve.kit.game import Position
+from strongsolve.kit.generated import define
+
+_MOST_KEYS = 1 << 24
+
+
+class Conversion(NamedTuple):
+    state_of: Callable[[Position], State]  # its sector is -1 if the position fits none
+    position_of: Callable[[State], Position]
+
+
+def conversion(layout: Layout, sectors: Sectors) -> Conversion:
+    writer = _Writer(layout, sectors)
+    define([*writer.state_of(), *writer.position_of()], writer.scope)
+    return Conversion(writer.scope["state_of"], writer.scope["position_of"])
+
+
+class _Writer:
+    """In the source, `k0` is a plane as the author orders them, and `n0` is a shown number."""
+
+    def __init__(self, layout: Layout, sectors: Sectors) -> None:
+        self._layout, pieces = layout, layout.pieces
+        self._kinds = [f"k{kind}" for kind in range(len(pieces.most))]
+        self._planes = [
+            ["0" if kind is None else f"k{kind}" for kind in pieces.planes_for(side)]
+            for side in (0, 0 if layout.relative else pieces.sides - 1)
+        ]
+        self._numbered = [  # the leaves that hold the shown numbers after the counts
+            n for word in (HANDS, *pieces.counters, SIDE) for n in layout.places.get(word, ())
+        ]
+        shown = np.array([*map(layout.shown, sectors.by_number.values())])
+        self._least, self._most = shown.min(axis=0).tolist(), shown.max(axis=0).tolist()
+        spans = [most - least + 1 for least, most in zip(self._least, self._most, strict=True)]
+        if prod(spans) > _MOST_KEYS:
+            raise SpecError("the pieces, hands and counters have too many combinations of counts")
+        self._weights = [prod(spans[n + 1 :]) for n in range(len(spans))]
+        keys, numbers = (shown - self._least) @ self._weights, list(sectors.by_number)
+        if len(set(keys.tolist())) < len(keys):
+            raise SpecError(
+                "the counts of the pieces do not tell whose turn it is: add 'side' to positions "
+                "and to `layout`, or say `relative=True` if the first letters are the mover's"
+            )
+        sector_at = np.full(prod(spans), -1, np.int32)
+        shown_by = np.zeros((sectors.count, len(spans)), np.int64)
+        sector_at[keys], shown_by[numbers] = numbers, shown
+        self.scope: dict[str, Any] = {
+            **{function.__name__: function for function in (popcount, plane_of, spread, cells_of)},
+            **{f"VALUE{n}": value for n, value in enumerate(layout.values)},
+            **{f"TURN{n}": turn for n, turn in enumerate(layout.turns)},
+            **{"SECTOR_AT": sector_at, "SHOWN_BY": shown_by, "VALUES": layout.values},
+            "__name__": __name__,
+        }
+
+    def state_of(self) -> Iterator[str]:
+        layout, kinds, full = self._layout, self._kinds, (1 << self._layout.pieces.cells) - 1
+        paths, nowhere = [*_paths(layout.model, "position")], (-1, *[0] * len(self._planes[0]))
+        items = [f"{owner}[{place}]" for owner, place in paths]
+        lengths = {owner: len(value) for owner, value in _tuples(layout.model, "position")}
+        yield "def state_of(position):"
+        yield f"    if {' or '.join(f'len({owner}) != {n}' for owner, n in lengths.items())}:"
+        yield f"        return {nowhere}"
+        if CELLS in layout.places:
+            cells = [paths[n] for n in layout.places[CELLS]]
+            for value, name in enumerate(["empty", *kinds]):
+                yield f"    {name} = {' | '.join(_plane_terms(cells, f'VALUE{value}'))}"
+            tests = [f"{' | '.join(['empty', *kinds])} == {full}"]
+        else:
+            yield from (
+                f"    k{kind} = {items[n]}.bits" for kind, n in enumerate(layout.places[SETS])
+            )
+            tests = [f"{' | '.join(kinds)} <= {full}"]
+            tests += [f"not ({' | '.join(kinds[:n])}) & k{n}" for n in range(1, len(kinds))]
+        numbers = [f"popcount({kind})" for kind in kinds] + [items[n] for n in self._numbered]
+        if SIDE in layout.places:
+            numbers[-1] = f"0 if {numbers[-1]} == TURN0 else 1 if {numbers[-1]} == TURN1 else -1"
+        terms = []
+        for n, number in enumerate(numbers):
+            yield f"    n{n} = {number}"
+            tests.append(f"{self._least[n]} <= n{n} <= {self._most[n]}")
+            terms.append(f"(n{n} - {self._least[n]}) * {self._weights[n]}")
+        yield f"    if not ({' and '.join(tests)}):"
+        yield f"        return {nowhere}"
+        yield f"    sector = int(SECTOR_AT[{' + '.join(terms)}])"
+        yield f"    return sector, {self._by_side('sector', *self._planes)}"
+
+    def position_of(self) -> Iterator[str]:
+        layout, kinds = self._layout, self._kinds
+        yield "def position_of(state):"
+        yield "    if state[0] < 0:"
+        yield "        raise ValueError('the position does not fit the setup')"
+        sources = (
+            [f"state[{1 + planes.index(kind)}]" for kind in kinds] for planes in self._planes
+        )
+        yield f"    {', '.join(kinds)}, = {self._by_side('state[0]', *sources)},"
+        items = {n: f"cells_of(k{kind})" for kind, n in enumerate(layout.places.get(SETS, ()))}
+        for column, n in enumerate(self._numbered, len(kinds)):
+            is_fixed = self._least[column] == self._most[column]
+            items[n] = (
+                f"{self._least[column]}" if is_fixed else f"int(SHOWN_BY[state[0], {column}])"
+            )
+        for n in layout.places.get(SIDE, ()):
+            items[n] = "(TURN1 if state[0] & 1 else TURN0)"
+        if CELLS in layout.places:
+            yield f"    cells = spread({layout.pieces.cells}, VALUES, {', '.join(kinds)})"
+        first = layout.places.get(CELLS, range(0)).start
+        yield f"    return {self._built(layout.model, (items.get(n, n - first) for n in count()))}"
+
+    def _by_side(self, sector: str, first: list[str], second: list[str]) -> str:
+        pairs = zip(first, second, strict=True)
+        return ", ".join(a if a == b else f"{b} if {sector} & 1 else {a}" for a, b in pairs)
+
+    def _built(self, model: tuple[Any, ...], items: Iterator[str | int]) -> str:
+        """A tuple shaped like `model`. An item is an expression, or the number of a cell."""
+        inner = [
+            self._built(one, items) if isinstance(one, tuple) else next(items) for one in model
+        ]
+        if type(model) is not tuple:
+            maker = next(name for n in count() if (name := f"T{n}") not in self.scope)
+            self.scope[maker] = type(model)
+            fields = (one if isinstance(one, str) else f"cells[{one}]" for one in inner)
+            return f"{maker}({', '.join(fields)})"
+        parts = []
+        for are_cells, some in groupby(inner, lambda one: isinstance(one, int)):
+            run = list(some)
+            listed = "".join(f"{one}, " for one in run)
+            parts.append(f"cells[{run[0]}:{int(run[-1]) + 1}]" if are_cells else f"({listed})")
+        return " + ".join(parts) or "()"
+
+
+def _paths(value: tuple[Any, ...], name: str) -> Iterator[tuple[str, int]]:
+    """For each leaf: the tuple that holds it, and its place there."""
+    for place, item in enumerate(value):
+        yield from _paths(item, f"{name}[{place}]") if isinstance(item, tuple) else [(name, place)]
+
+
+def _tuples(value: Any, name: str) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    if isinstance(value, tuple):
+        yield name, value
+        for place, item in enumerate(value):
+            yield from _tuples(item, f"{name}[{place}]")
+
+
+def _plane_terms(cells: list[tuple[str, int]], value: str) -> Iterator[str]:
+    """One for each run of cells in one tuple."""
+    done = 0
+    for owner, some in groupby(cells, lambda path: path[0]):
+        places = [place for _, place in some]
+        run = f"{owner}[{places[0]}:]" if places[0] else owner
+        yield f"plane_of({run}, {len(places)}, {value})" + (f" << {done}" if done else "")
+        done += len(places)

@@ -1,0 +1,147 @@
+"""The kinds of piece, and what one ply can do to their counts."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations, combinations_with_replacement, product
+from typing import NamedTuple, TypeAlias
+
+Amounts: TypeAlias = int | Collection[int]  # any number up to one, or just those listed
+CounterRule: TypeAlias = Collection[int] | Callable[[int], Collection[int]]
+
+DROP, MOVE, DROP_THEN_MOVE, DROP_OR_MOVE, ANY = PLAYS = (
+    "drop",
+    "move",
+    "drop, then move",
+    "drop or move",
+    "any",
+)
+
+
+class Sector(NamedTuple):
+    """All of a position but where its pieces stand. Counts go by letter, in true colours."""
+
+    counts: tuple[int, ...]
+    hands: tuple[int, ...]
+    counters: tuple[int, ...]
+    side: int
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A piece's *kind* is its place among all the letters. The other fields are a `Setup`'s."""
+
+    letters: tuple[str, str, str]  # the first side's, the second's, and those of no side
+    cells: int
+    most: tuple[int, ...]  # of each kind
+    play: str
+    captures: Amounts | Callable[[int], Amounts]
+    flips: Amounts
+    promotes: bool
+    fewest: int
+    has_hands: bool
+    counters: Mapping[str, CounterRule]
+    may_move_again: bool
+
+    @property
+    def sides(self) -> int:
+        return 2 if self.letters[1] else 1
+
+    @property
+    def rank(self) -> int:
+        """How many planes each side has."""
+        return max(len(self.letters[0]), len(self.letters[1]))
+
+    def kinds_of(self, owner: int) -> range:
+        """Of a side, or for 2 of no side."""
+        first = sum(map(len, self.letters[:owner]))
+        return range(first, first + len(self.letters[owner]))
+
+    def planes_for(self, side: int) -> list[int | None]:
+        """The kind in each plane of a state: the mover's first. A side may lack one."""
+        owned = ([*self.kinds_of(one), *[None] * self.rank] for one in (side, 1 - side))
+        planes = [kind for kinds in [*owned][: self.sides] for kind in kinds[: self.rank]]
+        return [*planes, *self.kinds_of(2)]
+
+    def exchanged(self, sector: Sector) -> Sector:
+        """With the colours exchanged, where the sides have as many kinds."""
+        counts, hands, counters, side = sector
+        return Sector(self.swapped(counts), self.swapped(hands), counters, 1 - side)
+
+    def swapped(self, by_kind: tuple[int, ...]) -> tuple[int, ...]:
+        rank = self.rank
+        return by_kind[rank : 2 * rank] + by_kind[:rank] + by_kind[2 * rank :]
+
+    def passed(self, sector: Sector) -> Sector:
+        return sector._replace(side=(sector.side + 1) % self.sides)
+
+    def every_sector(self, with_hands: bool) -> Iterator[Sector]:
+        """For a game that has no start, or in which any may follow any."""
+        held = self.most[: self.kinds_of(2).start] if self.has_hands else ()
+        hands = [range(most + 1 if with_hands else 1) for most in held]
+        counters = [() if callable(rule) else rule for rule in self.counters.values()]
+        for counts in _vectors(self.most, self.cells):
+            for rest in product(product(*hands), product(*counters), range(self.sides)):
+                yield Sector(counts, *rest)
+
+    def is_enough(self, sector: Sector, side: int) -> bool:
+        kinds = self.kinds_of(side)
+        held = sector.hands[kinds.start : kinds.stop]
+        return sum(sector.counts[kinds.start : kinds.stop]) + sum(held) >= self.fewest
+
+    def following(self, sector: Sector) -> Iterator[Sector]:
+        """Those that one ply may lead to."""
+        if not self.is_enough(sector, sector.side):
+            return
+        rules = zip(self.counters.values(), sector.counters, strict=True)
+        counters = [*product(*(rule(now) if callable(rule) else rule for rule, now in rules))]
+        sides = {self.passed(sector).side, *[sector.side] * self.may_move_again}
+        for moved, hands in self._moves(sector):
+            for counts in self._takings(moved, sector.side):
+                if sum(counts) <= self.cells and all(map(int.__le__, counts, self.most)):
+                    yield from (Sector(counts, hands, *rest) for rest in product(counters, sides))
+
+    def _moves(self, sector: Sector) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+        """The counts and the hands, before anything is taken."""
+        counts, hands, own = sector.counts, sector.hands, self.kinds_of(sector.side)
+        left = [kind for kind in own if (hands[kind] if hands else self.most[kind] - counts[kind])]
+        for kind in left if self.play != MOVE else ():
+            yield _changed(counts, kind, 1), hands and _changed(hands, kind, -1)
+        is_dropping = left and sum(counts) < self.cells
+        if self.play in (MOVE, DROP_OR_MOVE) or (self.play == DROP_THEN_MOVE and not is_dropping):
+            yield counts, hands
+            for lower, higher in combinations(own, 2) if self.promotes else ():
+                if counts[lower]:
+                    yield _changed(_changed(counts, lower, -1), higher, 1), hands
+
+    def _takings(self, counts: tuple[int, ...], side: int) -> set[tuple[int, ...]]:
+        """In a puzzle, the player's own pieces are taken."""
+        own, other = self.kinds_of(side), self.kinds_of((side + 1) % self.sides)
+        on_board = sum(counts[own.start : own.stop])
+        captures = self.captures(on_board) if callable(self.captures) else self.captures
+        found = set()
+        for taken, turned in product(_choices(captures, other), _choices(self.flips, other)):
+            after = list(counts)
+            for kind in (*taken, *turned):
+                after[kind] -= 1
+            if min(after) >= 0:
+                for kind in turned:
+                    after[own[min(kind - other.start, len(own) - 1)]] += 1
+                found.add(tuple(after))
+        return found
+
+
+def _changed(numbers: tuple[int, ...], place: int, by: int) -> tuple[int, ...]:
+    return (*numbers[:place], numbers[place] + by, *numbers[place + 1 :])
+
+
+def _choices(amounts: Amounts, kinds: range) -> Iterator[tuple[int, ...]]:
+    for amount in range(amounts + 1) if isinstance(amounts, int) else amounts:
+        yield from combinations_with_replacement(kinds, amount)
+
+
+def _vectors(most: tuple[int, ...], total: int) -> Iterator[tuple[int, ...]]:
+    if not most:
+        yield ()
+        return
+    for first in range(min(most[0], total) + 1):
+        yield from ((first, *rest) for rest in _vectors(most[1:], total - first))

@@ -1,0 +1,191 @@
+"""`Setup`: the one declaration of a board and its pieces. docs/boards.md is its manual."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, TypeAlias
+
+from strongsolve.kit.boards.declared import Declared, MoveText
+from strongsolve.kit.boards.geometry import Geometry
+from strongsolve.kit.boards.layout import HANDS, Layout, Misfit, layout_of
+from strongsolve.kit.boards.orbits import Permutation, inverse
+from strongsolve.kit.boards.pieces import ANY, PLAYS, Amounts, CounterRule, Pieces, Sector
+from strongsolve.kit.errors import SpecError, quoted, suggest
+from strongsolve.kit.game import Game, Position, identity
+
+Symmetry: TypeAlias = str | Sequence[int]  # a name, or where each cell goes
+
+_MOST_SYMMETRIES = 5040
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """What the board and the pieces are. `Game(setup=...)` derives the rest from it."""
+
+    board: Geometry
+    pieces: str | Sequence[str]  # "XO"; or the first side's letters, the second's, and neutral ones
+    _: KW_ONLY
+
+    # What a ply can do to the counts. These give the tiers.
+    play: str
+    count: int | Mapping[str, int] | None = None
+    captures: Amounts | Callable[[int], Amounts] = 0
+    flips: Amounts = 0
+    promotes: bool = False
+    fewest: int = 0
+    counters: Mapping[str, CounterRule] = field(default_factory=dict)
+
+    # How a position is written in Python.
+    layout: str = "cells"
+    example: Position | None = None  # shows the nesting, if there is no start
+    relative: bool = False
+    values: Sequence[Any] | None = None
+    turns: Sequence[Any] | None = None
+
+    # What the rules respect.
+    symmetries: bool | Symmetry | Sequence[Symmetry] = False
+    colours: bool | Symmetry = False
+
+    def _fields_for(self, game: Game) -> dict[str, Any]:
+        """What a game gets. Its own notation is kept."""
+        if not _is_derived(game.hash) and (
+            game.hash is not identity or game.size or game.tiers or game.symmetries
+        ):
+            raise SpecError(
+                "`setup=` gives the hash, the tiers and the symmetries: leave out `hash=`, "
+                "`unhash=`, `size=`, `tiers=` and `symmetries=`"
+            )
+        declared = self._declared(game)
+        texts: dict[str, Any] = {
+            "diagram": declared.diagram,
+            "move_text": MoveText(declared, game).write,
+        }
+        if _is_derived(game.position_text) or not (game.position_text or game.parse):
+            texts |= {"position_text": declared.position_text, "parse": declared.parse}
+        return {
+            "derived": declared,
+            "hash": declared.hash,
+            "unhash": declared.unhash,
+            "size": declared.index.size,
+            "tiers": declared.index.tiers,
+            "symmetries": declared.symmetries if declared.has_symmetries else None,
+            "legal": game.legal or (_any_position if game.start is None else None),
+        } | {
+            name: function
+            for name, function in texts.items()
+            if not getattr(game, name) or _is_derived(getattr(game, name))
+        }
+
+    def _declared(self, game: Game) -> Declared:
+        if not isinstance(self.board, Geometry):
+            raise SpecError("a `Setup` starts with a board, such as rectangle(5, 5)")
+        pieces, words = self._pieces(game), self.layout.replace(",", " ").split()
+        example = self.example if game.start is None else game.start
+        layout = layout_of(words, pieces, example, self.values, self.turns, self.relative)
+        if (self.relative or self.colours) and len({*map(len, pieces.letters[:2])}) > 1:
+            raise SpecError("`relative` and `colours` need two sides with as many kinds of piece")
+        group = self._group()
+        twist = self._twist(group) if self.colours and not layout.is_blind else None
+        return Declared(self.board, layout, _first_sector(layout, game.start), group, twist)
+
+    def _pieces(self, game: Game) -> Pieces:
+        letters, cells = _letters(self.pieces, game.players), len(self.board.cells)
+        every = "".join(letters)
+        if self.play not in PLAYS:
+            raise SpecError(f"`play` cannot be {quoted(self.play)}. {suggest(self.play, PLAYS)}")
+        counts = self.count if isinstance(self.count, Mapping) else dict.fromkeys(every, self.count)
+        if unknown := counts.keys() - set(every):
+            raise SpecError(f"`count` has {quoted(min(unknown))}, which is no piece")
+        most = tuple(cells if (n := counts.get(letter)) is None else n for letter in every)
+        for name, amounts in ("count", most), ("captures", self.captures), ("flips", self.flips):
+            listed = [] if callable(amounts) else [amounts] if isinstance(amounts, int) else amounts
+            if not isinstance(listed, Iterable) or not all(
+                type(n) is int and n >= 0 for n in listed
+            ):
+                raise SpecError(f"`{name}` takes whole numbers from 0, not {quoted(amounts)}")
+        for name, rule in self.counters.items():
+            if callable(rule) and (game.start is None or self.play == ANY):
+                raise SpecError(f"with no start, or any play, list the values of {quoted(name)}")
+            if not callable(rule) and not (isinstance(rule, Iterable) and rule):
+                raise SpecError(f"the counter {quoted(name)} needs its values, such as range(10)")
+        return Pieces(
+            *(letters, cells, most, self.play, self.captures, self.flips, self.promotes),
+            *(self.fewest, HANDS in self.layout.replace(",", " ").split(), self.counters),
+            may_move_again=game.moves_again is not None,
+        )
+
+    def _group(self) -> list[Permutation]:
+        """All that those which are claimed generate, sorted."""
+        claimed: Any = self.symmetries or ()
+        if claimed is True:
+            return list(self.board.symmetries)
+        is_one = isinstance(claimed, str) or any(isinstance(item, int) for item in claimed)
+        generators = [*map(self._permutation, [claimed] if is_one else claimed)]
+        group = [tuple(self.board.cells)]
+        found = set(group)
+        for member in group:
+            new = {_then(member, generator) for generator in generators} - found
+            found |= new
+            group += new
+            if len(group) > _MOST_SYMMETRIES:
+                raise SpecError(f"there are over {_MOST_SYMMETRIES:,} symmetries")
+        return sorted(group)
+
+    def _twist(self, group: list[Permutation]) -> Permutation:
+        twist = group[0] if isinstance(self.colours, bool) else self._permutation(self.colours)
+        needed = {_then(twist, twist), *(_then(_then(inverse(twist), one), twist) for one in group)}
+        if not needed <= set(group):
+            raise SpecError(
+                "`colours` implies symmetries of the board that `symmetries` leaves out"
+            )
+        return group[0] if twist in group else twist
+
+    def _permutation(self, symmetry: Symmetry) -> Permutation:
+        if isinstance(symmetry, str):
+            return self.board.symmetry(symmetry)
+        if not isinstance(symmetry, Iterable) or sorted(symmetry) != list(self.board.cells):
+            raise SpecError(
+                f"a symmetry is a name, or every cell in some order: {quoted(symmetry)}"
+            )
+        return tuple(map(int, symmetry))
+
+
+def _letters(pieces: str | Sequence[str], players: int) -> tuple[str, str, str]:
+    groups = [pieces] if isinstance(pieces, str) and players == 1 else list(pieces)
+    if not all(isinstance(group, str) for group in groups):
+        raise SpecError(f"`pieces` takes letters, as in 'XO' or ('xX', 'oO'), not {quoted(pieces)}")
+    first, second, neutral, *others = *groups, "", "", ""
+    if (
+        any(others)
+        or not first
+        or bool(second) != (players == 2)
+        or (len(groups) > 2 and pieces == "".join(groups))
+    ):
+        wanted = "'o'" if players == 1 else "'XO', or ('xX', 'oO') for several kinds"
+        raise SpecError(f"`pieces` needs letters for {players} side(s), as in {wanted}")
+    every = first + second + neutral
+    if len(set(every)) < len(every) or not every.isalpha():
+        raise SpecError(f"each piece needs a letter of its own, unlike {quoted(pieces)}")
+    return first, second, neutral
+
+
+def _first_sector(layout: Layout, start: Position | None) -> Sector | None:
+    try:
+        sector = None if start is None else layout.sector_of(start)
+    except Misfit as error:
+        raise SpecError(f"the start does not fit the setup: {error}") from None
+    if sector and not all(map(int.__le__, sector.counts, layout.pieces.most)):
+        raise SpecError("the start has more pieces than `count`")
+    return sector
+
+
+def _then(first: Permutation, second: Permutation) -> Permutation:
+    return tuple(second[cell] for cell in first)
+
+
+def _is_derived(function: object) -> bool:
+    """`dataclasses.replace` hands a game's derived functions to its copy."""
+    return isinstance(getattr(function, "__self__", None), Declared | MoveText)
+
+
+def _any_position(position: Position) -> bool:
+    return True

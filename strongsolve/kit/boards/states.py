@@ -1,0 +1,81 @@
+"""A declared game as the solver and the commands see it: on states, which are short tuples."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from strongsolve.kit import text
+from strongsolve.kit.boards.declared import Declared
+from strongsolve.kit.boards.index import State
+from strongsolve.kit.game import Game, Move, Position
+from strongsolve.kit.view import KEPT, View
+
+_ASKED = ("primitive", "moves", "final_points", "lead", "evaluate", "left_to_move", "diagram")
+_ASKED_OF_MOVES = ("moves_again", "points")
+
+
+def state_view(game: Game, declared: Declared) -> View:
+    """Its moves are the author's own."""
+    state_of, position_of, index = declared.state_of, declared.position_of, declared.index
+    do_move, pass_turn = game.do_move, game.pass_turn
+
+    def asking(question: Callable[[Position], Any]) -> Callable[[State], Any]:
+        return lambda state: question(position_of(state))
+
+    def asking_of_move(question: Callable[[Position, Move], Any]) -> Callable[[State, Move], Any]:
+        return lambda state, move: question(position_of(state), move)
+
+    def listing(others: Callable[[Position], Iterable[Position]]) -> Any:
+        def states(state: State) -> Iterator[State]:
+            for other in others(position_of(state)):
+                if (found := state_of(other))[0] >= 0:
+                    yield found
+
+        return states
+
+    def only_if_declared(legal: Callable[[Position], bool]) -> Callable[[State], bool]:
+        return lambda state: state[0] >= 0 and bool(legal(position_of(state)))
+
+    given: dict[str, Any] = {name: getattr(game, name) for name in KEPT}
+    for names, wrap in ((_ASKED, asking), (_ASKED_OF_MOVES, asking_of_move)):
+        given |= {name: wrap(getattr(game, name)) for name in names if getattr(game, name)}
+    given["legal"] = game.legal and only_if_declared(game.legal)
+    return View(
+        start=None if game.start is None else state_of(game.start),
+        do_move=lambda state, move: state_of(do_move(position_of(state), move)),
+        hash=index.hash,
+        unhash=index.unhash,
+        symmetries=index.numbering.symmetries if declared.has_symmetries else None,
+        parents=game.parents and listing(game.parents),
+        pass_turn=pass_turn and (lambda state: state_of(pass_turn(position_of(state)))),
+        position_text=lambda state: text.position_text(game, position_of(state)),
+        move_text=lambda state, move: text.move_text(game, position_of(state), move),
+        written=game,
+        number_of=declared.fitting,
+        value_of=position_of,
+        is_alike=lambda position, state: True,
+        move_of=lambda state, move: move,
+        read=declared.parse,
+        compiles=True,
+        **given,
+    )
+
+
+def compiled_rules(game: Game, declared: Declared) -> dict[str, Any]:
+    """What kernels call in place of the view's functions, and beside them."""
+    state_of, position_of = declared.state_of, declared.position_of
+    moves, do_move = game.moves, game.do_move
+
+    def leads_to(parent: State, child: State) -> bool:
+        position = position_of(parent)
+        for move in moves(position):  # noqa: SIM110
+            if state_of(do_move(position, move)) == child:
+                return True
+        return False
+
+    declared.index.fill()
+    numbering = declared.index.numbering
+    return {
+        **{name: getattr(numbering, name) for name in ("hash", "unhash", "images")},
+        **declared.steps.stepping._asdict(),
+        "leads_to": leads_to,
+    }
