@@ -12,13 +12,18 @@ from strongsolve.api import Database
 from strongsolve.db.answers import Answer, MoveAnswer
 from strongsolve.db.cells import printable
 from strongsolve.kit import text
+from strongsolve.kit.boards.changes import Change
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.scripts.pictures import style
+from strongsolve.scripts.pictures.declared_board import draw_board, extent
+from strongsolve.scripts.pictures.declared_opening import drops_figure, drops_of
+from strongsolve.scripts.pictures.seen import Seen, changes_in, seen_in
 from strongsolve.scripts.pictures.style import COLUMN_INCHES, INK, LOOKS, painted, short_worth
 
 MOST_PANELS = 24
 _MOST_PLIES = 400  # a longer line is shown only as it begins
 _BOARD = re.compile(r"([A-Za-z.#]+(?:/[A-Za-z.#]+)+)(?: (.*))?")
+_SHADE = "#d4d4d4"
 _LETTER_WIDTH = 0.62  # of a fixed-width letter, as a share of the font size
 
 Cell = tuple[int, int]  # a row, from the top, and a column
@@ -28,6 +33,7 @@ class _Drawing(NamedTuple):
     lines: list[str]
     on_grid: bool
     note: str = ""  # what follows a board in its text, such as the side to move
+    seen: Seen | None = None  # a declared board, which has no lines
 
 
 class _Panel(NamedTuple):
@@ -35,6 +41,7 @@ class _Panel(NamedTuple):
     worth: Answer | MoveAnswer
     drawing: _Drawing
     marked: list[Cell]
+    shaded: set[int]  # the same, on a declared board
 
 
 def board_rows(position: str) -> tuple[list[str], str] | None:
@@ -48,9 +55,15 @@ def board_rows(position: str) -> tuple[list[str], str] | None:
 
 def opening_figure(database: Database, moves: list[MoveAnswer]) -> tuple[Figure, str]:
     """The figure and its caption. Moves that each have a cell of their own share one board."""
-    start = _drawing(database, database.probe().position)
-    panels = [_panel(database, move.move, move, start) for move in moves]
+    position = database.probe().position
+    start, changes = _drawing(database, position), changes_in(database, position)
+    panels = [_panel(database, move.move, move, start, changes.get(move.move)) for move in moves]
     title = f"value for the player who moves, and {style.number_meaning(moves[0])}"
+    values, caption = [str(m.value) for m in moves], "Each opening move, in the cell that it fills"
+    if start.seen and (drops := drops_of(moves, changes)):
+        figure = drops_figure(start.seen, drops)
+        style.add_legend(figure, values, title, hatched=False)
+        return figure, caption
     cells = _cells_of(start, moves, panels)
     if cells is None:
         some = f" (the best {MOST_PANELS} of {len(moves):,})" if len(moves) > MOST_PANELS else ""
@@ -71,15 +84,15 @@ def opening_figure(database: Database, moves: list[MoveAnswer]) -> tuple[Figure,
     names = [str(n + 1) if numbered else chr(ord("a") + n) for n in range(width)]
     axes.set_xticks(np.arange(width) + 0.5, names)
     axes.set_yticks(np.arange(height) + 0.5, [str(height - n) for n in range(height)])
-    style.add_legend(figure, (str(move.value) for move in moves), title, hatched=False)
-    return figure, "Each opening move, in the cell that it fills"
+    style.add_legend(figure, values, title, hatched=False)
+    return figure, caption
 
 
 def line_figure(database: Database, first: Answer) -> tuple[Figure, str]:
     """Best play from a position, and a caption that says how much of it is shown."""
-    answers, names = [first], ["0."]
+    answers, played = [first], [""]
     while len(answers) <= _MOST_PLIES and (moves := database.moves(answers[-1].position)):
-        names.append(f"{len(answers)}. {moves[0].move}")
+        played.append(moves[0].move)
         answers.append(database.probe(moves[0].position))
     plies, shown, caption = len(answers) - 1, list(range(len(answers))), "move by move"
     if plies == _MOST_PLIES:
@@ -87,15 +100,18 @@ def line_figure(database: Database, first: Answer) -> tuple[Figure, str]:
     elif plies >= MOST_PANELS:
         step = -(-plies // (MOST_PANELS - 1))
         shown, caption = [*range(0, plies, step), plies], f"every {step} plies"
-    panels = [
-        _panel(database, names[n], answers[n], _drawing(database, answers[max(n - 1, 0)].position))
-        for n in shown
-    ]
+    panels = []
+    for n in shown:
+        before, name = answers[max(n - 1, 0)].position, f"{n}. {played[n]}" if n else "0."
+        change = changes_in(database, before).get(played[n])
+        panels.append(_panel(database, name, answers[n], _drawing(database, before), change))
     title = f"value for the side to move, and {style.number_meaning(first)}"
     return _panels(panels, title), caption
 
 
 def _drawing(database: Database, position: str) -> _Drawing:
+    if seen := seen_in(database, position):
+        return _Drawing([], False, seen.note, seen)
     game, board = database._lookup.game, board_rows(position)
     with blaming_the_game():
         lines = text.diagram(game, database._lookup.position(position)).splitlines()
@@ -107,7 +123,13 @@ def _drawing(database: Database, position: str) -> _Drawing:
     return _Drawing([style.clipped(printable(line), 44) for line in lines[:24]] or [""], False)
 
 
-def _panel(database: Database, title: str, worth: Answer | MoveAnswer, before: _Drawing) -> _Panel:
+def _panel(
+    database: Database,
+    title: str,
+    worth: Answer | MoveAnswer,
+    before: _Drawing,
+    change: Change | None,
+) -> _Panel:
     after = _drawing(database, worth.position)
     changed = [
         (row, column)
@@ -115,7 +137,7 @@ def _panel(database: Database, title: str, worth: Answer | MoveAnswer, before: _
         for column, (was, now) in enumerate(zip(old, new, strict=False))
         if was != now and after.on_grid
     ]
-    return _Panel(title, worth, after, changed)
+    return _Panel(title, worth, after, changed, change.cells if change else set())
 
 
 def _cells_of(
@@ -135,33 +157,32 @@ def _cells_of(
 
 
 def _panels(panels: list[_Panel], legend: str) -> Figure:
-    tall = max(len(panel.drawing.lines) for panel in panels)
-    wide = max(len(line) for panel in panels for line in panel.drawing.lines) or 1
-    on_grid = panels[0].drawing.on_grid
-    unit = (0.17, 0.17) if on_grid else (6.5 * _LETTER_WIDTH / 72, 6.5 * 1.25 / 72)
-    columns = min(max(int(COLUMN_INCHES / (wide * unit[0] + 0.15)), 1), 4)
+    unit, wide, height = _panel_size([panel.drawing for panel in panels])
+    columns = min(max(int(COLUMN_INCHES / (wide + 0.15)), 1), 4)
     rows, across = -(-len(panels) // columns), COLUMN_INCHES / columns
-    if rows * (tall * unit[1] + 0.42) > 8:
+    if rows * (height + 0.42) > 8:
         columns, rows = (
             2 * columns,
             -(-rows // 2),
         )  # too tall for a column: it takes the page's width
-    pitch = tall * unit[1] + 0.42
+    pitch = height + 0.42
     size = (across * columns, rows * pitch + 0.45)
     figure = Figure(size)
     whole = figure.add_axes((0, 0, 1, 1), xlim=(0, size[0]), ylim=(size[1], 0))
     whole.set_axis_off()
-    for n, (title, worth, drawing, marked) in enumerate(panels):
+    for n, (title, worth, drawing, marked, shaded) in enumerate(panels):
         x, y = (n % columns + 0.5) * across, n // columns * pitch + 0.18
         words = {"ha": "center", "size": 6.5}
         whole.text(x, y - 0.04, style.clipped(printable(title), int(across * 17)), words)
-        width, height = min(wide * unit[0], across - 0.1), tall * unit[1]
-        if drawing.on_grid:
+        width = min(wide, across - 0.1)
+        if drawing.seen:
+            draw_board(whole, drawing.seen, (x - width / 2, y), unit, dict.fromkeys(shaded, _SHADE))
+        elif drawing.on_grid:
             box = (x - width / 2, y, width, height)
             axes = whole.inset_axes(box, transform=whole.transData, xticks=[], yticks=[])
             for row, column in marked:
-                axes.add_patch(Rectangle((column, row), 1, 1, facecolor="#d4d4d4"))
-            _draw_grid(axes, drawing.lines, 72 * width / wide)
+                axes.add_patch(Rectangle((column, row), 1, 1, facecolor=_SHADE))
+            _draw_grid(axes, drawing.lines, 72 * unit * width / wide)
         else:
             lines = "\n".join(drawing.lines)
             whole.text(x, y, lines, words, va="top", ma="left", family="monospace")
@@ -172,6 +193,16 @@ def _panels(panels: list[_Panel], legend: str) -> Figure:
         whole.text(x, y + height + 0.05, label, words, va="top", color=ink, bbox=tag)
     style.add_legend(figure, (str(panel.worth.value) for panel in panels), legend, hatched=False)
     return figure
+
+
+def _panel_size(drawings: list[_Drawing]) -> tuple[float, float, float]:
+    """The inches across a cell or a letter, and across and down the largest drawing."""
+    if seen := drawings[0].seen:
+        return extent(seen.notation.geometry, 0.135, 1.5)
+    tall = max(len(drawing.lines) for drawing in drawings)
+    wide = max(len(line) for drawing in drawings for line in drawing.lines) or 1
+    unit = (0.17, 0.17) if drawings[0].on_grid else (6.5 * _LETTER_WIDTH / 72, 6.5 * 1.25 / 72)
+    return unit[0], wide * unit[0], tall * unit[1]
 
 
 def _draw_grid(axes: Axes, rows: list[str], points: float) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 from strongsolve.api import Database
 from strongsolve.db.answers import Answer, MoveAnswer
 from strongsolve.kit.errors import StrongsolveError
 from strongsolve.kit.game import Position
+from strongsolve.scripts.pictures.seen import Seen, seen_in
 
 
 @dataclass(eq=False)
@@ -15,6 +16,7 @@ class Node:
     number: int
     depth: int
     answer: Answer
+    seen: Seen | None  # if the game declares its board
     edges: list[tuple[MoveAnswer, "Node"]] = field(default_factory=list)  # best first
     cut: bool = False  # it has moves, which are not shown
 
@@ -46,7 +48,8 @@ def grow(
 ) -> Tree:
     """The tree to a depth. With none given, it is the deepest that fits."""
     moves_of, answer_of = cache(database.moves), cache(database.probe)
-    root = Node(0, 0, database.probe(position))
+    seen_of, first = cache(partial(seen_in, database)), database.probe(position)
+    root = Node(0, 0, first, seen_of(first.position))
     tree, known = Tree(database.info()["game"], merge, [root]), {root.answer.position: root}
     nodes, rim, plies, moves = tree.nodes, [root], 0, 0
     while rim and plies != depth:
@@ -59,7 +62,7 @@ def grow(
                 child = known.get(move.position) if merge else None
                 if child is None:
                     child = known[move.position] = Node(
-                        len(nodes), plies + 1, answer_of(move.position)
+                        len(nodes), plies + 1, answer_of(move.position), seen_of(move.position)
                     )
                     nodes.append(child)
                 node.edges.append((move, child))

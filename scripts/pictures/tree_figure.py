@@ -12,13 +12,16 @@ from matplotlib.path import Path
 
 from strongsolve.db.answers import MoveAnswer
 from strongsolve.db.cells import printable
+from strongsolve.kit.boards.diagrams import board_lines
 from strongsolve.scripts.pictures import style
 from strongsolve.scripts.pictures.boards import board_rows
+from strongsolve.scripts.pictures.declared_board import draw_board, extent
 from strongsolve.scripts.pictures.game_tree import Node, Tree
 
 MOST_MOVES = 700
 _MOST_INCHES = 48
 _LETTER, _LINE = 0.07, 0.135  # a fixed-width letter at 8 points
+_BOARD = 0.14, 1.2  # a declared board's cell, and the most for the whole of it
 _LEAST_WIDTH, _MARGIN, _FOOT = 5.2, 0.2, 0.7
 
 
@@ -33,9 +36,14 @@ def fits(tree: Tree) -> bool:
     return max(_layout(tree).size) <= _MOST_INCHES
 
 
-def label_lines(node: Node) -> list[str]:
-    """The position, a board's rows under one another, and then its worth."""
+def label_lines(node: Node, drawn: bool = False) -> list[str]:
+    """The position, a board's rows under one another unless it is `drawn`, and then its worth."""
     position, worth = node.answer.position, style.short_worth(node.answer)
+    if seen := node.seen:
+        rows = [] if drawn else board_lines(seen.notation.geometry, seen.arrangement.marks, False)
+        width = max(map(len, rows), default=0)
+        note = f"{style.clipped(seen.note, 16)} {worth}".strip()
+        return [*(row.ljust(width) for row in rows), note]
     if board := board_rows(position):
         return [*board[0], f"{style.clipped(printable(board[1]), 12)} {worth}".strip()]
     return [style.clipped(printable(position), 72), worth]
@@ -69,7 +77,11 @@ def tree_figure(tree: Tree) -> Figure:
         )
         axes.add_artist(box)
         words = {"ha": "center", "va": "center", "family": "monospace", "zorder": 4}
-        axes.text(x, y, "\n".join(label_lines(node)), words, color=style.LOOKS[value].ink)
+        if node.seen:
+            unit, wide, tall = extent(node.seen.notation.geometry, *_BOARD)
+            draw_board(axes, node.seen, (x - wide / 2, y - down / 2 + 0.04), unit, {})
+            y += tall / 2
+        axes.text(x, y, "\n".join(label_lines(node, True)), words, color=style.LOOKS[value].ink)
         by_child = defaultdict(list)
         for move, child in node.edges:
             by_child[child].append(move)
@@ -108,10 +120,13 @@ def _draw_edge(
 
 def _layout(tree: Tree) -> _Layout:
     places = _graph_places(tree) if tree.merged else _tree_places(tree)
-    labels = [label_lines(node) for node in tree.nodes]
+    labels = [label_lines(node, True) for node in tree.nodes]
     letters = max(len(line) for lines in labels for line in lines)
     names = max((len(move.move) for node in tree.nodes for move, _ in node.edges), default=0)
     box = (letters * _LETTER + 0.1, max(map(len, labels)) * _LINE + 0.08)
+    if seen := tree.nodes[0].seen:
+        _, wide, tall = extent(seen.notation.geometry, *_BOARD)
+        box = (max(box[0], wide + 0.1), box[1] + tall)
     columns = 2 * max(abs(column) for column, _ in places.values()) + 1
     across = max(box[0], 0.06 * min(names, 16)) + (0.3 if tree.merged else 0.05)
     pitch = (across, box[1] + min(0.4 + across * columns / 40, 1.2))

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from strongsolve.db.answers import exact_margin
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import ending, keeps_turn
+from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.errors import PositionError
 from strongsolve.kit.game import Move, Position, Value
+from strongsolve.kit.view import value_of
 from strongsolve.scripts.play.advisers import Adviser
 
 HELP = "Type a move, or: moves, hint, values (on or off), undo, help, quit."
@@ -141,6 +143,9 @@ class Match:
     def _name(self, turn: _Turn, other: bool = False) -> str:
         if self._game.players == 1:
             return "Player"
+        if declared := declared_of(self._game):
+            mover = declared.arrangement(value_of(self._game, turn.position)).side
+            return declared.notation.sides[(mover or 0) ^ other]
         if side := text.side_to_move(self._game, turn.position):
             return "XO"["XO".index(side) ^ other]
         return f"Player {1 + (turn.side ^ other)}"

@@ -29,7 +29,9 @@ from strongsolve.loading.files import blaming_the_game
 from strongsolve.loading.spec import value_text
 from strongsolve.scripts.openings import opening
 from strongsolve.scripts.output import query_object, to_json
+from strongsolve.scripts.pictures.seen import changes_in, seen_in
 from strongsolve.scripts.stats_tables import json_pieces
+from strongsolve.scripts.web.boards import board_object, clicks
 from strongsolve.scripts.web.guard import Guard
 
 MOST_LINE_PLIES = 5000
@@ -100,6 +102,10 @@ async def _view(database: Database, asked: dict[str, str]) -> dict[str, Any]:
             points = int(game.points(position, move)) if game.points else 0
             item["again"] = keeps_turn(game, position, move)
             item["points"] = exact_margin(points, game.decimals)
+        if seen := seen_in(database, result["position"]):
+            runs = clicks(seen.notation.geometry.names, changes_in(database, result["position"]))
+            result["board"] = board_object(seen)
+            result["moves"] = [item | {"clicks": runs[item["move"]]} for item in result["moves"]]
         return result | {"diagram": text.diagram(game, position)}
 
 

@@ -4,6 +4,7 @@
 // and `clicks(move, position)`, which gives the runs of spots that make a move.
 
 import { chips, edges, heaps, pegs, pits } from "./counters.js";
+import { declared } from "./declared.js";
 import { byId, html, label, svg } from "./dom.js";
 import { drawGrid, dropsInColumns, gridClicks, readRows } from "./grids.js";
 import { shortWorth, worthText } from "./worth.js";
@@ -13,6 +14,7 @@ const MOST_ZOOM = 1.5;
 
 /** The style for a step of a game, or null if only its text can be shown. */
 function styleOf(game) {
+  if (game.step.view.board) return declared;
   const [name, first] = [game.about.built_in, game.steps[0].view];
   const own = { chips, dots: edges, kalah: pits, nim: heaps, octal: heaps, subtraction: heaps };
   if (name === "hanoi") return pegs(Number(game.about.parameters.pegs));
@@ -121,7 +123,7 @@ export function moveButton(move, hints, play) {
 function markLastMove(scene, style, game) {
   if (!game.at || [heaps, chips, pits].includes(style)) return;
   const [keys = []] = style.clicks(game.step.move, game.steps[game.at - 1].view.position);
-  for (const key of keys.filter((spot) => !spot.startsWith("hand"))) {
+  for (const key of keys.filter((spot) => !spot.startsWith("hand "))) {
     const shape = scene.spots.get(key)?.shape;
     if (shape && !shape.classList.contains("tall")) scene.add(shape.cloneNode(), "last");
   }

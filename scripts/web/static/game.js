@@ -19,6 +19,10 @@ export class Game {
     const colour = about.built_in === "chess" && view.position.split(" ")[1];
     const names = mark ? ["X", "O"] : colour ? ["White", "Black"] : ["Player 1", "Player 2"];
     this.names = mark === "O" || colour === "b" ? names.reverse() : names;
+    if (view.board) {
+      const { sides, side } = view.board;
+      this.names = sides.length ? [sides[side], sides[1 - side]] : ["Player 1", "Player 2"];
+    }
     this.puzzle = about.kind === "puzzle";
   }
 

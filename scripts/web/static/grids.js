@@ -107,12 +107,12 @@ function changes(before, after, name) {
     .filter((cell) => cell.after !== cell.mark);
 }
 
-function square(x, y, inset) {
+export function square(x, y, inset) {
   const [corner, side] = [CELL / 2 - inset, CELL - 2 * inset];
   return svg("rect", { x: x - corner, y: y - corner, width: side, height: side, rx: 3 * inset });
 }
 
-function hexagon(x, y) {
+export function hexagon(x, y) {
   const angles = range(6).map((n) => (n * Math.PI) / 3);
   const points = angles.map((turn) => [x + 57.7 * Math.sin(turn), y + 57.7 * Math.cos(turn)]);
   return svg("polygon", { points: points.join(" ") });

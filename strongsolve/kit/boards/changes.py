@@ -1,6 +1,7 @@
 """What a move did, worked out from the marks before and after it, and how that is written."""
 
 from collections import Counter
+from itertools import chain
 from math import dist
 from typing import NamedTuple
 
@@ -17,6 +18,10 @@ class Change(NamedTuple):
     drops: Cells  # were empty
     turned: Cells  # hold another piece, which came from no cell
     removed: Cells  # were emptied, and their pieces went to no cell
+
+    @property
+    def cells(self) -> set[int]:
+        return {*chain(*self.steps, self.drops, self.turned, self.removed)}
 
 
 def change_between(geometry: Geometry, before: str, after: str, own: str) -> Change:

@@ -5,6 +5,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
 import pytest
+from declared_games import SOURCES
 from tampering import tamper
 
 import strongsolve
@@ -79,7 +80,7 @@ class Served:
 def served(tmp_path_factory):
     """`strongsolve serve` on a folder of tiny databases, with one more outside the folder."""
     top = tmp_path_factory.mktemp("served")
-    folder, games = top / "shelf", {"grid": USERS_GRID, "text": USERS_TEXT}
+    folder, games = top / "shelf", {"grid": USERS_GRID, "text": USERS_TEXT} | SOURCES
     for name, source in games.items():
         (top / f"{name}.py").write_text(source)
     jobs = SPECS | {name: (str(top / f"{name}.py"), None) for name in games}

@@ -175,3 +175,26 @@ def test_a_users_text_stays_text(page):
     page.click("#show-about")
     expect(page.locator("#about")).to_contain_text("Fill the <b>last</b> cell.")
     expect(page.locator("#counts")).to_contain_text("35 positions")
+
+
+@pytest.mark.parametrize(
+    ("name", "spots", "moves", "verdict"),
+    [
+        ("hub", "<b>,$e$,s&,w,s&,hub,w", "<b> $e$ s& w s&-hubxw", "L wins"),
+        ("pegs", "a4,a2", "a4-a2xa3", "Your move"),
+        ("kinds", "a1,=Xa1:large=1,b1,=ob1,b2,=xb2", "Xa1:large=1 ob1 xb2", "x wins"),
+    ],
+)
+def test_a_declared_game_is_played_on_its_board(page, name, spots, moves, verdict):
+    visit(page, name)
+    click(page, spots)
+    assert history(page) == moves.split()
+    expect(page.locator("#status")).to_contain_text(verdict)
+
+
+def test_a_declared_board_shows_its_lines_names_and_hands(page):
+    visit(page, "hub")
+    click(page, "hub")
+    assert page.locator("#board .link").count() == 8
+    assert page.locator("#board .name").all_text_contents() == ["<b>", "$e$", "s&", "w", "hub"]
+    assert page.locator("#board .hand .count").all_text_contents() == ["\u00d71", "\u00d72"]

@@ -1,0 +1,52 @@
+"""A declared board with the value of each opening move in the cell that it fills."""
+
+from matplotlib.figure import Figure
+
+from strongsolve.db.answers import MoveAnswer
+from strongsolve.db.cells import printable
+from strongsolve.kit.boards.changes import Change
+from strongsolve.kit.boards.sketch import sketch_of
+from strongsolve.scripts.pictures.declared_board import draw_board, extent
+from strongsolve.scripts.pictures.seen import Seen
+from strongsolve.scripts.pictures.style import COLUMN_INCHES, LOOKS, clipped, short_worth
+
+_CENTRED = {"ha": "center", "va": "center", "zorder": 5}
+
+
+def drops_of(moves: list[MoveAnswer], changes: dict[str, Change]) -> dict[int, MoveAnswer] | None:
+    """The move for each cell. None unless each is one drop, and those on a cell are worth alike."""
+    cells: dict[int, MoveAnswer] = {}
+    for move in moves:
+        change = changes[move.move]
+        if change.steps or len(change.drops) != 1:
+            return None
+        if short_worth(cells.setdefault(change.drops[0], move)) != short_worth(move):
+            return None
+    return cells
+
+
+def drops_figure(start: Seen, cells: dict[int, MoveAnswer]) -> Figure:
+    """It leaves room below for a legend."""
+    geometry, notes = start.notation.geometry, start.notation.notes(start.arrangement)
+    sketch = sketch_of(geometry)
+    unit, width, height = extent(geometry, 0.55, 2.6)
+    top = 0.1 + unit / 2 * (geometry.style == "hexagons")
+    bottom = top + height + unit / 2
+    size = COLUMN_INCHES, bottom + 0.15 * bool(notes) + 0.45
+    figure = Figure(size)
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, size[0]), ylim=(size[1], 0))
+    axes.set_axis_off()
+    fills = {cell: LOOKS[str(move.value)].fill for cell, move in cells.items()}
+    middles = draw_board(axes, start, ((size[0] - width) / 2, top), unit, fills)
+    for cell, move in cells.items():
+        label, ink = short_worth(move), LOOKS[str(move.value)].ink
+        points = min(10, 95 * unit / (len(label) + 1))
+        axes.text(*middles[cell], label, _CENTRED, color=ink, size=points)
+    left, upper = (at - unit * own for at, own in zip(middles[0], sketch.points[0], strict=True))
+    for label, x, y in sketch.labels:
+        axes.text(left + unit * x, upper + unit * y, label, _CENTRED)
+    for name, (x, y) in () if sketch.labels else zip(geometry.names, middles, strict=True):
+        backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+        axes.text(x, y + 0.45 * unit, clipped(name, 8), _CENTRED, size=6, bbox=backing)
+    axes.text(size[0] / 2, bottom, clipped(printable("; ".join(notes)), 60), _CENTRED, size=7)
+    return figure

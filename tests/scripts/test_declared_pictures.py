@@ -1,0 +1,75 @@
+"""Commands draw a game that declares its board from the declaration."""
+
+import io
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from declared_games import SOURCES
+
+import strongsolve
+from strongsolve.scripts.pictures import boards, style
+from strongsolve.scripts.pictures.seen import changes_in
+from strongsolve.scripts.web.boards import clicks
+
+
+@pytest.fixture
+def declared(run, plain):
+    def solve(name):
+        Path(f"{name}.py").write_text(SOURCES[name])
+        return strongsolve.solve(f"{name}.py", f"{name}.h5", threads=1)
+
+    return solve
+
+
+def words_of(figure):
+    with io.BytesIO() as file:
+        style.save(figure, file, "svg")
+        return set(ElementTree.fromstring(file.getvalue()).itertext())
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "caption"),
+    [
+        ("hub", {"<b>", "$e$", "s&", "in hand: 2 L, 2 R"}, "in the cell that it fills"),
+        ("kinds", {"a", "2", "large: 0", "W3"}, "in the cell that it fills"),
+        ("pegs", {"a4-a2xa3"}, "after each opening move"),
+    ],
+)
+def test_opening_is_on_one_board_if_its_moves_are_drops(declared, name, words, caption):
+    with declared(name) as database, style.styled():
+        figure, said = boards.opening_figure(database, database.moves())
+        assert caption in said and words <= words_of(figure)
+
+
+def test_line_has_a_board_for_each_ply(declared):
+    with declared("pegs") as database, style.styled():
+        figure, _ = boards.line_figure(database, database.probe())
+    shapes = [len(collection.get_paths()) for collection in figure.axes[0].collections]
+    assert shapes == [count for pegs in range(9, 0, -1) for count in (10, pegs, pegs)]
+
+
+def test_trees_show_the_lines_and_the_hands(declared):
+    with declared("hub") as database:
+        for form in ("svg", "dot"):
+            strongsolve.draw_tree(database, f"tree.{form}", depth=1)
+    assert "L---.---." in Path("tree.dot").read_text()
+    texts = set(ElementTree.parse("tree.svg").getroot().itertext())
+    assert "<b>" in texts and any(text.startswith("1,2 R ") for text in texts)
+
+
+def test_a_capture_is_clicked_only_if_there_is_a_choice(declared):
+    names = ("<b>", "$e$", "s&", "w", "hub")
+    with declared("hub") as database:
+        runs = clicks(names, changes_in(database, "L/R.R/L 0,0 L"))
+    assert runs["s&-hubxw"] == ["s&", "hub", "w"] and len(runs) == 4
+    with declared("pegs") as database:
+        changes = changes_in(database, database.probe().position)
+    assert clicks(tuple("0123456789"), changes)["a4-a2xa3"] == ["6", "1"]
+
+
+def test_play_names_the_sides_by_their_letters(declared, run, monkeypatch):
+    declared("hub").close()
+    monkeypatch.setattr("sys.stdin", io.StringIO("<b>\n$e$\ns&\nw\ns&-hubxw\n"))
+    out = run("play", "hub.h5", "--game", "hub.py", "--computer", "none").out
+    assert "R to move>" in out and "in hand: 1 L, 2 R" in out and "Game over: L wins." in out
