@@ -23,7 +23,6 @@ from strongsolve.scripts.pictures.style import COLUMN_INCHES, INK, LOOKS, painte
 MOST_PANELS = 24
 _MOST_PLIES = 400  # a longer line is shown only as it begins
 _BOARD = re.compile(r"([A-Za-z.#]+(?:/[A-Za-z.#]+)+)(?: (.*))?")
-_SHADE = "#d4d4d4"
 _LETTER_WIDTH = 0.62  # of a fixed-width letter, as a share of the font size
 
 Cell = tuple[int, int]  # a row, from the top, and a column
@@ -176,17 +175,17 @@ def _panels(panels: list[_Panel], legend: str) -> Figure:
         whole.text(x, y - 0.04, style.clipped(printable(title), int(across * 17)), words)
         width = min(wide, across - 0.1)
         if drawing.seen:
-            draw_board(whole, drawing.seen, (x - width / 2, y), unit, dict.fromkeys(shaded, _SHADE))
+            draw_board(whole, drawing.seen, (x - width / 2, y), unit, shaded=shaded)
         elif drawing.on_grid:
             box = (x - width / 2, y, width, height)
             axes = whole.inset_axes(box, transform=whole.transData, xticks=[], yticks=[])
             for row, column in marked:
-                axes.add_patch(Rectangle((column, row), 1, 1, facecolor=_SHADE))
+                axes.add_patch(Rectangle((column, row), 1, 1, facecolor=style.SHADE))
             _draw_grid(axes, drawing.lines, 72 * unit * width / wide)
         else:
             lines = "\n".join(drawing.lines)
             whole.text(x, y, lines, words, va="top", ma="left", family="monospace")
-        note = f"{style.clipped(printable(drawing.note), 10)}: " if drawing.note else ""
+        note = f"{style.clipped(printable(drawing.note), 12)}: " if drawing.note else ""
         label = short_worth(worth) if isinstance(worth, MoveAnswer) else note + short_worth(worth)
         tag = {"boxstyle": "round,pad=0.2", **painted(str(worth.value), False)}
         ink = LOOKS[str(worth.value)].ink

@@ -15,13 +15,12 @@ from matplotlib.transforms import Affine2D
 from strongsolve.kit.boards.geometry import Geometry
 from strongsolve.kit.boards.sketch import sketch_of
 from strongsolve.scripts.pictures.seen import Seen
-from strongsolve.scripts.pictures.style import INK
+from strongsolve.scripts.pictures.style import INK, SHADE
 
 _MARGIN = 0.6  # from the outermost cells' middles, in cells
 _CELLS = {
     "squares": Path.unit_rectangle().transformed(Affine2D().translate(-0.5, -0.5)),
     "hexagons": Path.unit_regular_polygon(6).transformed(Affine2D().scale(3**-0.5)),
-    "points": Path.circle(radius=0.49),
 }
 _DOT, _DISC = Path.circle(radius=0.1), Path.circle(radius=0.38)
 _PIECES = ((INK, "white"), ("white", INK), ("#9a9a9a", "black"))  # a disc and its letter, by owner
@@ -40,31 +39,37 @@ def draw_board(
     seen: Seen,
     corner: tuple[float, float],
     unit: float,
-    fills: Mapping[int, str],
+    fills: Mapping[int, str] | None = None,
+    shaded: Collection[int] = (),
 ) -> list[tuple[float, float]]:
-    """Draw from the top left `corner`, with some cells filled in. Gives each cell's middle."""
+    """Draw from the top left `corner`, filling or shading some cells. Gives each cell's middle."""
     geometry, marks = seen.notation.geometry, seen.arrangement.marks
     sketch = sketch_of(geometry)
     frame = Affine2D().translate(_MARGIN, _MARGIN).scale(unit).translate(*corner)
 
     def add(paths: Sequence[Path], **look: Any) -> None:
-        look = {"edgecolor": INK, "linewidth": min(0.5, 3 * unit), "zorder": 4} | look
-        collection = PathCollection(paths, transform=frame + axes.transData, **look)
+        look.setdefault("linewidth", min(0.5, 3 * unit))
+        where = frame + axes.transData
+        collection = PathCollection(paths, edgecolor=INK, zorder=4, transform=where, **look)
         axes.add_collection(collection, autolim=False)
 
     def placed(shape: Path, cells: Collection[int]) -> list[Path]:
         return [Path(np.add(shape.vertices, sketch.points[cell]), shape.codes) for cell in cells]
 
-    shown: Collection[int] = geometry.cells
+    fills = fills or {}
     if geometry.style == "points":
         # The lines would be lost on the darker colours of a tree's boxes.
         reach = np.add((sketch.width, sketch.height), 1.1)
         sheet = Affine2D().scale(*reach).translate(-0.55, -0.55)
         add([Path.unit_rectangle().transformed(sheet)], facecolor="white", linewidth=0)
+        # A shaded disc would look like a piece.
+        add(placed(_CELLS["squares"], shaded), facecolor=SHADE, linewidth=0)
         add([Path([sketch.points[a], sketch.points[b]]) for a, b in sketch.links], facecolor="none")
         add(placed(_DOT, geometry.cells), facecolor=INK)
-        shown = fills
-    add(placed(_CELLS[geometry.style], shown), facecolor=[fills.get(c, "white") for c in shown])
+        add(placed(_DISC, fills), facecolor=[*fills.values()])
+    else:
+        colours = [fills.get(cell, SHADE if cell in shaded else "white") for cell in geometry.cells]
+        add(placed(_CELLS[geometry.style], geometry.cells), facecolor=colours)
     for letter in sorted(set(marks) - {"."}):
         cells = [cell for cell in geometry.cells if marks[cell] == letter]
         disc, ink = _PIECES[seen.owner(letter)]

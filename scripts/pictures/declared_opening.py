@@ -40,7 +40,7 @@ def drops_figure(start: Seen, cells: dict[int, MoveAnswer]) -> Figure:
     middles = draw_board(axes, start, ((size[0] - width) / 2, top), unit, fills)
     for cell, move in cells.items():
         label, ink = short_worth(move), LOOKS[str(move.value)].ink
-        points = min(10, 95 * unit / (len(label) + 1))
+        points = min(10, 80 * unit / (len(label) + 1))
         axes.text(*middles[cell], label, _CENTRED, color=ink, size=points)
     left, upper = (at - unit * own for at, own in zip(middles[0], sketch.points[0], strict=True))
     for label, x, y in sketch.labels:

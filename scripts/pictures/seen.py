@@ -33,7 +33,9 @@ def seen_in(database: Database, position: str) -> Seen | None:
         return None
     with blaming_the_game():
         value = value_of(game, database._lookup.position(position))
-        return Seen(declared.notation, declared.arrangement(value), not declared.layout.is_blind)
+        # Sectors share a number where positions do not tell the colours apart.
+        has_colours = len(declared.sectors.numbers) == len(declared.sectors.by_number)
+        return Seen(declared.notation, declared.arrangement(value), has_colours)
 
 
 def changes_in(database: Database, position: str) -> dict[str, Change]:

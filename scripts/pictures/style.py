@@ -15,6 +15,7 @@ from strongsolve.db.answers import Answer, MoveAnswer
 
 COLUMN_INCHES = 3.4
 INK = "#222222"
+SHADE = "#d4d4d4"  # of the cells that a move changed
 
 
 class Look(NamedTuple):

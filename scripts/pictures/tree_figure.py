@@ -42,7 +42,7 @@ def label_lines(node: Node, drawn: bool = False) -> list[str]:
     if seen := node.seen:
         rows = [] if drawn else board_lines(seen.notation.geometry, seen.arrangement.marks, False)
         width = max(map(len, rows), default=0)
-        note = f"{style.clipped(seen.note, 16)} {worth}".strip()
+        note = f"{style.clipped(seen.note, 24)} {worth}".strip()
         return [*(row.ljust(width) for row in rows), note]
     if board := board_rows(position):
         return [*board[0], f"{style.clipped(printable(board[1]), 12)} {worth}".strip()]
@@ -79,7 +79,7 @@ def tree_figure(tree: Tree) -> Figure:
         words = {"ha": "center", "va": "center", "family": "monospace", "zorder": 4}
         if node.seen:
             unit, wide, tall = extent(node.seen.notation.geometry, *_BOARD)
-            draw_board(axes, node.seen, (x - wide / 2, y - down / 2 + 0.04), unit, {})
+            draw_board(axes, node.seen, (x - wide / 2, y - down / 2 + 0.04), unit)
             y += tall / 2
         axes.text(x, y, "\n".join(label_lines(node, True)), words, color=style.LOOKS[value].ink)
         by_child = defaultdict(list)

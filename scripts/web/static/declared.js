@@ -40,10 +40,13 @@ function draw(scene, { view: { board } }) {
   const [middle, counters] = [(left + right) / 2, Object.entries(board.counters)];
   board.hands.forEach((hand, n) => {
     const x = middle + 120 * (n - board.hands.length / 2) + 32;
-    scene.add(svg("g", { class: "hand" }, disc(hand, x, bottom + 32, 24), label(x + 52, bottom + 32, `×${hand.count}`, "count", 24)));
+    const count = label(x + 52, bottom + 32, `×${hand.count}`, "count", 24);
+    scene.add(svg("g", {}, disc(hand, x, bottom + 32, 24), count), "hand");
   });
   const below = bottom + (board.hands.length ? 64 : 0);
-  counters.forEach(([name, value], n) => scene.add(label(middle, below + 30 * n + 16, `${name}: ${value}`, "count", 22)));
+  counters.forEach(([name, value], n) => {
+    scene.add(label(middle, below + 30 * n + 16, `${name}: ${value}`, "count", 20));
+  });
   const width = Math.max(right - left, 120 * board.hands.length);
   scene.frame(middle - width / 2, top, width, below + 30 * counters.length - top);
 }
