@@ -39,7 +39,8 @@ def constant_table(table: NDArray[Any], symbol: str) -> NDArray[Any]:
     if table.nbytes <= _MOST_EMBEDDED_BYTES or table.dtype.kind not in "biuf":
         return table.copy()
     if symbol not in _linked:
-        _linked[symbol] = linked = table.copy().view(_LinkedTable)
+        is_fixed = table.flags.owndata and table.flags.c_contiguous and not table.flags.writeable
+        _linked[symbol] = linked = (table if is_fixed else table.copy()).view(_LinkedTable)
         linked.symbol = symbol
         binding.add_symbol(symbol, linked.ctypes.data)
     return _linked[symbol]

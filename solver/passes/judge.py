@@ -91,7 +91,7 @@ def forced_loss(table: Table, scratch: Array, position: Position, horizon: int, 
     """The record of a position all of whose moves are known to lose; else `DRAW`.
 
     Children are read a `lot` at a time, so that cache misses overlap, until a move may not lose.
-    This is not for games that move again.
+    That move's child is left first in CHILDREN. This is not for games that move again.
     """
     longest, count, lot = 0, 0, min(lot, scratch.shape[1])
     for move in rules.moves(position):
@@ -117,6 +117,7 @@ def _slowest_loss(table: Table, scratch: Array, count: int, horizon: int, longes
         if child & 3 != (LOSE if rules.PUZZLE else WIN) or (
             child > horizon and inside(table, slot)
         ):
+            scratch[CHILDREN, 0] = slot
             return -1
         longest = max(longest, child)
     return longest

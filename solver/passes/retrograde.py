@@ -23,7 +23,8 @@ from strongsolve.solver.table.store import Store
 # A level's passes. It takes the first, the middle two, or the last.
 STEP_BACK, STEP_FROM_LOSSES, FIND_LOSSES, SWEEP = range(4)
 
-# Stepping back from a win costs about this many looks forward from an undecided position.
+# Stepping back from a win costs about this many looks forward from an undecided position; or
+# about one, if positions watch a child.
 WIN_COST = 6
 # A level is thin if it has fewer members than this, plus one for each so many slots to scan.
 THIN_MEMBERS, THIN_SLOTS = 1000, 4000
@@ -33,7 +34,7 @@ _SLOTS_FOR_A_THIN_SCAN = 1 << 24
 _SAMPLE = 1021
 _FOLLOW_QUOTA = 1 << 19
 _SETTLE_SHARE = 0.3  # of a looping tier's work, for the progress bar
-NO_GRAPH = ReverseGraph(np.zeros(0, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.int64))
+NO_GRAPH = ReverseGraph(*(np.zeros(0, kind) for kind in (np.int64, np.uint32, np.int64, np.uint8)))
 
 
 class Retrograde:
@@ -69,6 +70,7 @@ class Retrograde:
         self._blocks = [block for block in self._blocks if self._has_members(block)]
         if not self._has_parents:
             self._graph = self._graph_of_steps(is_resumed) or self._pool.restarting(self._link)
+        self._graph = self._graph and self._with_watches(self._graph)
         for stage in (Stage.WINS, Stage.TIES):
             if self.cursor.stage <= stage and self._blocks:
                 self.cursor = max(self.cursor, Cursor(stage))
@@ -141,6 +143,15 @@ class Retrograde:
             return None
         return NO_GRAPH._replace(steps=self._steps.with_images(self._noted))
 
+    def _with_watches(self, graph: ReverseGraph) -> ReverseGraph:
+        """If they fit, with room left for the records to widen."""
+        size = self._last - self._first
+        needed = graph.starts.nbytes + graph.edges.nbytes + 4 * size
+        is_of_use = self._program.flags["FOLDED"] and not self._game.moves_again
+        if not is_of_use or self._store.compact or self._store.make_room(needed) < needed:
+            return graph
+        return graph._replace(watches=Pages(size, np.uint8).array)
+
     def _link(self) -> ReverseGraph | None:
         """The reverse graph, if it fits."""
         size, kernel = self._last - self._first, self._program(retrograde_kernels.link)
@@ -197,7 +208,7 @@ class Retrograde:
             return self._pass(STEP_BACK, step_back, graph, (base + WIN, base + LOSE))
         if step != FIND_LOSSES:
             self._pass(STEP_FROM_LOSSES, step_back, graph, (base + good, base + good))
-        self._pass(FIND_LOSSES, self._program(retrograde_kernels.find_losses), (), (base + TIE,))
+        self._pass(FIND_LOSSES, self._program(retrograde_kernels.find_losses), graph, (base + TIE,))
         return self._thin + 1
 
     def _looking_forward_is_cheaper(self, record: int) -> bool:
@@ -210,7 +221,8 @@ class Retrograde:
         share = int(decided) / max(int(np.count_nonzero(sample)), 1)
         self._report(_SETTLE_SHARE + (1 - _SETTLE_SHARE) * share)
         due = int(np.count_nonzero(sample == record))
-        return not self._game.moves_again and due * WIN_COST > undecided
+        cost = 1 if self._graph and len(self._graph.watches) else WIN_COST
+        return not self._game.moves_again and due * cost > undecided
 
     def _pass(
         self, step: int, kernel: Callable[..., Any], before: tuple[Any, ...], after: tuple[Any, ...]

@@ -13,7 +13,7 @@ from strongsolve.solver.compiler.stops import Broken, ScratchFull
 from strongsolve.solver.passes.heap import pop, push
 from strongsolve.solver.passes.judge import TIES, after_move, best_record, forced_loss, merit
 from strongsolve.solver.passes.step_kernels import is_played, list_steps_back
-from strongsolve.solver.table.access import Table, expect, inside, members_holding, read
+from strongsolve.solver.table.access import Table, bucket_of, expect, inside, members_holding, read
 from strongsolve.solver.table.bitmaps import slots_in
 from strongsolve.solver.table.positions import (
     CHILDREN,
@@ -35,11 +35,15 @@ class ReverseGraph(NamedTuple):
     """For a game with no `parents`: slot n's are `edges[starts[n]:starts[n + 1]]`.
 
     Slots here count from the tier's first. If there are `steps`, they serve instead.
+
+    An undecided position may *watch* a child that kept it from being lost, by a byte of that
+    child's slot. No other child's win can then be the last, so it calls for no new look.
     """
 
     starts: Array
     edges: Array
     steps: Array
+    watches: Array
 
 
 def step_back(
@@ -128,10 +132,12 @@ def follow(
                 return level
 
 
-def find_losses(table: Table, scratch: Array, first: int, last: int, horizon: int) -> None:
+def find_losses(
+    table: Table, scratch: Array, graph: ReverseGraph, first: int, last: int, horizon: int
+) -> None:
     """Look forward from every undecided member, which beats stepping back from many wins."""
     for slot in members_holding(table, first, last, DRAW, DRAW):
-        _settle_if_lost(table, scratch, slot, horizon, _LOT_IN_ORDER)
+        _settle_if_lost(table, scratch, graph, slot, horizon, _LOT_IN_ORDER)
 
 
 def sweep(table: Table, scratch: Array, first: int, last: int, horizon: int) -> None:
@@ -182,8 +188,8 @@ def _update_parents(table: Table, scratch: Array, graph: ReverseGraph, slot: int
         if rules.MOVES_AGAIN:
             least = _reconsider(table, scratch, parent, horizon)
         elif offered & 3 == LOSE:
-            if held == DRAW:
-                least = _settle_if_lost(table, scratch, parent, horizon, _LOT_AT_RANDOM)
+            if held == DRAW and _may_wait_for(table, graph, parent, slot):
+                least = _settle_if_lost(table, scratch, graph, parent, horizon, _LOT_AT_RANDOM)
         elif _is_open(held, child) and merit(offered) > merit(held):
             if not rules.HAS_STEPS:
                 least = write(table, parent, visit(table, scratch, parent), offered)
@@ -215,10 +221,25 @@ def _is_open(held: int, final: int) -> bool:
     return held != ABSENT and held != TIE and held & 3 != LOSE
 
 
-def _settle_if_lost(table: Table, scratch: Array, slot: int, horizon: int, lot: int) -> int:
+def _may_wait_for(table: Table, graph: ReverseGraph, parent: int, child: int) -> bool:
+    if rules.FOLDED and len(graph.watches):
+        watched = as_int(graph.watches[parent - table.first])
+        return watched == 0 or watched == _byte_of(child)
+    return True
+
+
+def _byte_of(slot: int) -> int:
+    return bucket_of(slot, 256) or 1
+
+
+def _settle_if_lost(
+    table: Table, scratch: Array, graph: ReverseGraph, slot: int, horizon: int, lot: int
+) -> int:
     """Returns the canonical slot if an undecided position is lost, or -1."""
     position = visit(table, scratch, slot)
     record = forced_loss(table, scratch, position, horizon, lot)
+    if rules.FOLDED and record == DRAW and len(graph.watches):
+        graph.watches[slot - table.first] = _byte_of(as_int(scratch[CHILDREN, 0]))
     return -1 if record == DRAW else write(table, slot, position, record)
 
 

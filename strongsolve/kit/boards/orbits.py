@@ -65,6 +65,8 @@ class Orbits:
                 for size in self._unfilled & {*(self._unfilled if sizes is None else sizes)}:
                     self._fill(size)
                     self._unfilled.remove(size)
+                # The compiler copies a table that could still change.
+                self.entries.flags.writeable = self.shapes.flags.writeable = bool(self._unfilled)
 
     def _fill(self, size: int) -> None:
         movers = [_mover(inverse(permutation)) for permutation in self._group]
