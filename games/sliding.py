@@ -14,6 +14,7 @@ from strongsolve.kit import (
     lowest_bit,
     pdep,
     popcount,
+    rectangle,
     replace,
     require_range,
 )
@@ -37,18 +38,13 @@ def game(width: int = 3, height: int = 3) -> Game:
     require_range("width times height", cells, 2, 20)
     goal, gap = tuple(range(cells)), cells - 1
     names = [*map(str, range(1, cells)), "."]
+    neighbours = rectangle(width, height, diagonals=False).neighbours
     weights = np.array([factorial(gap - cell) for cell in range(cells)])
 
     def moves(tiles: Tiles) -> Iterator[Slide]:
         empty = tiles.index(gap)
-        if empty >= width:
-            yield empty - width, empty
-        if empty % width > 0:
-            yield empty - 1, empty
-        if empty % width < width - 1:
-            yield empty + 1, empty
-        if empty + width < cells:
-            yield empty + width, empty
+        for cell in neighbours[empty]:
+            yield cell, empty
 
     def do_move(tiles: Tiles, slide: Slide) -> Tiles:
         cell, empty = slide

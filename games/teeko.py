@@ -6,6 +6,7 @@ import numpy as np
 
 from strongsolve.kit import (
     Board,
+    Cells,
     Game,
     Grid,
     IllegalPositionError,
@@ -14,27 +15,22 @@ from strongsolve.kit import (
     Value,
     lowest_bit,
     popcount,
+    rectangle,
     two_colours,
 )
 
 SIZE, STONES = 5, 4
-GRID = Grid(SIZE, SIZE)
+GRID, BOARD = Grid(SIZE, SIZE), rectangle(SIZE, SIZE)
 FULL = GRID.full
 
-
-def block(rows: range, columns: range) -> int:
-    """The bitboard of a rectangle, without what lies off the board."""
-    cells = np.ndindex(SIZE, SIZE)
-    return sum(
-        1 << SIZE * row + column for row, column in cells if row in rows and column in columns
-    )
-
-
-# Each cell with the cells round it, and the lower left corners of the squares of each span.
-AROUND = np.array(
-    [block(range(r - 1, r + 2), range(c - 1, c + 2)) for r, c in np.ndindex(SIZE, SIZE)]
+# For each cell the cells round it, and for each span the lower left corners of its squares.
+AROUND = np.array([Cells(cells).bits for cells in BOARD.neighbours])
+CORNERS = np.array(
+    [
+        Cells(cell for cell in BOARD.cells if max(divmod(cell, SIZE)) + span < SIZE).bits
+        for span in range(SIZE)
+    ]
 )
-CORNERS = np.array([block(range(SIZE - span), range(SIZE - span)) for span in range(SIZE)])
 
 
 def game(advanced: bool = False) -> Game:

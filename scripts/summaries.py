@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from strongsolve.api import Database
+from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.sizes import size_text
 
 if TYPE_CHECKING:
@@ -16,7 +17,8 @@ def mover_text(database: Database, position: str) -> str:
     if database.game.players == 1:
         return "the player"
     side = position.rpartition(" ")[2]
-    return f"{side}, the side to move" if side in ("X", "O") else "the side to move"
+    sides = declared.notation.sides if (declared := declared_of(database.game)) else ("X", "O")
+    return f"{side}, the side to move" if side in sides else "the side to move"
 
 
 def count_text(info: Mapping[str, Any]) -> str:

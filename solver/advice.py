@@ -9,6 +9,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from strongsolve.kit.boards.declared import declared_of
+from strongsolve.kit.boards.layout import SETS
 from strongsolve.kit.game import Game, Position, identity, is_hashless
 from strongsolve.kit.view import may_compile
 from strongsolve.solver.run.job import Job
@@ -52,10 +54,19 @@ def _next_rung(job: Job, why_uncompiled: str) -> str:
         return "make each position a tuple or NamedTuple of small integers, so that it is compiled"
     if why_uncompiled:
         return "mend what keeps it from being compiled, as the warning above says"
-    if not game.symmetries and game.players == 2:
-        return "give `symmetries=`, if the board has any, and a dense hash with `size=`"
+    if declared := declared_of(game):
+        if not declared.has_symmetries:
+            return "run `strongsolve check`, and claim the symmetries that it points out"
+        if SETS not in declared.layout.places:
+            return "keep each side's pieces as a set of cells, with kit.Cells and `layout='sets'`"
+        return "build the rules' tables, such as lines and neighbours, as kit.Cells beforehand"
     if is_hashless(game) or game.size is None:
-        return "give a dense hash with `size=`, such as kit.subsets and kit.two_colours make"
+        return (
+            "if the game has a board, declare it with `setup=kit.Setup(...)`; and if not, give a "
+            "dense hash with `size=`"
+        )
+    if not game.symmetries and game.players == 2:
+        return "give `symmetries=`, if the game has any"
     if not game.tiers or not game.parents:
         return "give `tiers=`, and `parents=` if play can loop"
     return "keep each side's pieces as the bits of one integer, with kit.Grid"
@@ -75,13 +86,13 @@ def _time_random_play(game: Game, start: Position, seconds: dict[str, float]) ->
     while time.monotonic() < deadline and start is not None:
         position = start
         for _ in range(_LONGEST_GAME):
-            if game.hash is not identity:
+            if game.hash is not identity and not game.setup:
                 timed("unhash", game.unhash, game.hash(position))
             if time.monotonic() > deadline or timed("primitive", game.primitive, position):
                 break
             moves = timed("moves", game.moves, position)
             children = [timed("do_move", game.do_move, position, move) for move in moves]
-            for name in ("hash", "symmetries"):
+            for name in () if game.setup else ("hash", "symmetries"):
                 if (function := getattr(game, name)) not in (None, identity):
                     for child in children:
                         timed(name, function, child)

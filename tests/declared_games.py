@@ -2,8 +2,7 @@
 
 _IMPORTS = """
 from strongsolve import Game, Value
-from strongsolve.kit.boards.setup import Setup
-from strongsolve.kit.boards.shapes import graph, rectangle, triangle
+from strongsolve.kit import Setup, graph, rectangle, triangle
 
 def changed(cells, changes):
     return tuple(changes.get(cell, mark) for cell, mark in enumerate(cells))

@@ -174,10 +174,10 @@ class Expander:
 
     def _weigh(self, position: Position, lists: _Lists) -> None:
         assert self._game.symmetries
-        images = [position, *self._game.symmetries(position)]
-        lists.weights.append(len(set(map(self._keys.identity, map(self._keys.encode, images)))))
+        lists.weights.append(self._keys.weight(position))
         if self._hash_of:
-            lists.hashes.append(min(map(self._hash_of, images)))
+            images = () if self._game.setup else self._game.symmetries(position)
+            lists.hashes.append(min(map(self._hash_of, [position, *images])))
 
     def _one_by_one(
         self,
@@ -222,7 +222,7 @@ class _Images(dict[bytes, int]):
         self._keys, self._number = keys, number
 
     def __missing__(self, key: bytes) -> int:
-        self[key] = self._number(self._keys.canonical(self._keys.decode(key)))
+        self[key] = self._number(self._keys.canonical_key(key))
         return self[key]
 
 

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from strongsolve.db import layout
+from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.game import Game, Position, is_hashless
 from strongsolve.kit.view import View
 from strongsolve.positions import marks
-from strongsolve.positions.keys import HashKeys, Keys
+from strongsolve.positions.keys import FoldedKeys, HashKeys, Keys
 from strongsolve.positions.numbering import image_bits, is_own_hash
 from strongsolve.positions.packing import Digit, packed_numbers
 from strongsolve.solver.compiler.machine import Array
@@ -36,6 +37,8 @@ class Listing:
 
 
 def keys_for(game: Game, is_trusted: bool = True) -> Keys:
+    if declared := declared_of(game):
+        return FoldedKeys(game, declared, is_trusted)
     return Keys(game) if is_hashless(game) else HashKeys(game, is_trusted)
 
 

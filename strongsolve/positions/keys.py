@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from strongsolve.kit.behaviour import canonical_hash, clash
+from strongsolve.kit.behaviour import clash
+from strongsolve.kit.boards.declared import Declared
 from strongsolve.kit.errors import ContractError
-from strongsolve.kit.game import Game, Position, hash_limit, identity, is_position
+from strongsolve.kit.game import Game, Position, hash_limit, identity, is_position, slot_mask
 from strongsolve.positions import marks
 from strongsolve.positions.decoding import Decoder
 from strongsolve.positions.encoding import Encoder
@@ -41,6 +42,13 @@ class Keys:
 
     def canonical(self, position: Position) -> bytes:
         return self.orbit(position)[0] if self._symmetries else self.encode(position)
+
+    def canonical_key(self, key: bytes) -> bytes:
+        return self.canonical(self.decode(key))
+
+    def weight(self, position: Position) -> int:
+        """How many different positions a canonical one stands for."""
+        return len(self.orbit(position))
 
     def orbit(self, position: Position) -> list[bytes]:
         """The keys of a position's different images, in order. The first is the canonical one."""
@@ -81,11 +89,6 @@ class HashKeys(Keys):
             raise ContractError("clash", f"the hash {number} does not give its position back")
         return b"%016x" % number
 
-    def canonical(self, position: Position) -> bytes:
-        if self._game.setup and (number := canonical_hash(self._game, position)) >= 0:
-            return b"%016x" % number
-        return super().canonical(position)
-
     def decode(self, key: bytes) -> Position:
         return self._game.unhash(int(key, 16))
 
@@ -100,6 +103,24 @@ class HashKeys(Keys):
             if twin == position:
                 return True
         return game.hash(twin) == number and not clash(game, position, twin)
+
+
+class FoldedKeys(HashKeys):
+    """For a game with a `Setup`, whose hashes tell their canonical ones."""
+
+    def __init__(self, game: Game, declared: Declared, is_trusted: bool) -> None:
+        super().__init__(game, is_trusted or not game.legal)
+        self._declared, self._mask = declared, slot_mask(game)
+        self.suits_a_dict = not self._may_change
+
+    def canonical(self, position: Position) -> bytes:
+        return self.canonical_key(self.encode(position))
+
+    def canonical_key(self, key: bytes) -> bytes:
+        return b"%016x" % (int(key, 16) & self._mask)
+
+    def weight(self, position: Position) -> int:
+        return self._declared.images(position)
 
 
 def _called(names: Sequence[str], classes: Sequence[type]) -> list[type | None]:

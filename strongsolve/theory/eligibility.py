@@ -1,9 +1,10 @@
 """Which games have a value: finite ones in which the sides alternate and the last move wins."""
 
 from dataclasses import replace
+from typing import Any
 
 from strongsolve.kit.errors import GameError
-from strongsolve.kit.game import Game, Position, Value
+from strongsolve.kit.game import Game, Position, Value, identity
 from strongsolve.kit.text import position_text
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.positions.numbering import on_integers
@@ -35,6 +36,10 @@ def require_theory(loaded: LoadedGame) -> None:
 
 def for_theory(game: Game) -> Game:
     """The game on integers. A game of heaps is that already, whatever hash it lacks."""
+    if game.setup and game.start is not None:
+        # A sum's parts, and passed turns, have counts of pieces that the setup does not foresee.
+        derived: dict[str, Any] = dict.fromkeys(("setup", "size", "legal", "symmetries"))
+        game = replace(game, hash=identity, unhash=identity, tiers=(), **derived)
     return game if game.heap_rule is not None else on_integers(game)
 
 

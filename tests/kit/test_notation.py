@@ -96,11 +96,6 @@ def test_move_text(notation, before, after, text):
     assert notation.move_text(notation.read(before), notation.read(after), 0) == text
 
 
-def test_touched_cells():
-    assert PLAIN.touched(PLAIN.read("X../O.. X"), PLAIN.read(".X./... O")) == ((0,), (1,), (3,))
-    assert PLAIN.touched(PLAIN.read("XO./... X"), PLAIN.read(".X./... O")) == ((0,), (1,), (1,))
-
-
 @pytest.mark.parametrize(
     "names", ["a1 b1 c1 x1", "a b a-b axb", "1 X1 N1 pass", "a (a) a=X a,a", "x xx o a:again"]
 )

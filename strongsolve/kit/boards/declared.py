@@ -64,6 +64,9 @@ class Declared:
     def unhash(self, number: int) -> Position:
         return self.position_of(self.index.unhash(number))
 
+    def images(self, position: Position) -> int:
+        return self.index.images(self.state_of(position))
+
     def symmetries(self, position: Position) -> Iterator[Position]:
         return map(self.position_of, self.index.numbering.symmetries(self.state_of(position)))
 
@@ -161,7 +164,14 @@ class MoveText:
     game: Game
 
     def write(self, position: Position, move: Move) -> str:
+        """The counters are named only where the cells do not tell two moves apart."""
         before, after = self.declared.change(self.game, position, move)
+        if after.counters != before.counters:
+            others = (
+                self.declared.change(self.game, position, one) for one in self.game.moves(position)
+            )
+            if all(other == after for _, other in others if other.marks == after.marks):
+                after = after._replace(counters=before.counters)
         return self.declared.notation.move_text(before, after, before.side or 0)
 
 

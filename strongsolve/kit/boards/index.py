@@ -108,6 +108,10 @@ class Index:
         self._orbits.fill((self._occupied[self._stored[place]],))
         return self.numbering.unhash(int(number))
 
+    def images(self, state: State) -> int:
+        self._orbits.fill((self._occupied[state[0]],))
+        return self.numbering.images(state)
+
     def has_twin(self, sector: int) -> bool:
         return bool(self._table[sector, _HAS_TWIN])
 

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from strongsolve.kit.boards.automorphisms import Cells
 from strongsolve.kit.boards.changes import Change, change_between, change_text, spellings
 from strongsolve.kit.boards.diagrams import board_lines
 from strongsolve.kit.boards.geometry import Geometry
@@ -19,14 +18,6 @@ class Arrangement(NamedTuple):
     hands: tuple[int, ...]
     counters: tuple[int, ...]
     side: int | None  # None for a puzzle, or when a text leaves it out
-
-
-class Touched(NamedTuple):
-    """A cell whose piece gives way to another is both entered and taken."""
-
-    left: Cells
-    entered: Cells
-    taken: Cells
 
 
 class Notation:
@@ -71,14 +62,6 @@ class Notation:
         """The steps, drops and captures of a move."""
         own = self.letters[before.side or 0]
         return change_between(self.geometry, before.marks, after.marks, own)
-
-    def touched(self, before: Arrangement, after: Arrangement) -> Touched:
-        """The cells that a move leaves, enters and takes."""
-        steps, drops, turned, removed = self.change(before, after)
-        left = tuple(source for source, _ in steps)
-        entered = (*(target for _, target in steps), *drops, *turned)
-        replaced = (cell for cell in entered if before.marks[cell] != "." and cell not in left)
-        return Touched(left, entered, (*replaced, *removed))
 
     def move_text(self, before: Arrangement, after: Arrangement, mover: int) -> str:
         """Such as `d7` or `d7-a7xb2`. What the cells do not imply follows: `a1-a2:clock=3`."""
