@@ -89,7 +89,7 @@ class FoldFlags(FunctionPass):  # type: ignore[misc]
                 owner = definition(state.func_ir, step.value.value)
                 if (
                     isinstance(owner, ir.Global)
-                    and type(flag := getattr(owner.value, name)) is bool
+                    and type(flag := getattr(owner.value, name, None)) is bool
                 ):
                     step.value = ir.Const(flag, step.loc)
         state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
