@@ -49,6 +49,8 @@ def prove_draft(
             )
         if not verdict:
             _fail(session, verdict)
+        if in_full:
+            Prover(space).check_claims(verdict)
     seconds = round(header.seconds + time.monotonic() - began, 3)
     writer.rewrite_header(draft, replace(header, proved_plain=verdict.plain, seconds=seconds))
 
@@ -59,6 +61,8 @@ def read_back(session: Session, draft: Path, in_full: bool) -> None:
         job = job_of(reader, session.job.loaded, holds_keys=False)
         space = Workspace(reader, job, session.budget, session.pool, session.progress, 0)
         verdict = Prover(space).check_reading(_LEAST_PLAIN_SECONDS * in_full)
+        if verdict and in_full:
+            Prover(space).check_claims(verdict)
     if not verdict:
         cause = verdict.damage[0] if verdict.damage else f"at {verdict.wrong[0].position}"
         raise GameError(f"the result failed its proof, so no file was written: {cause}")

@@ -18,11 +18,13 @@ from strongsolve.db.lookup import Lookup
 from strongsolve.db.reader import Reader
 from strongsolve.kit.behaviour import canonical_hash
 from strongsolve.kit.errors import MissingPositionError, ResourceError, StrongsolveError
-from strongsolve.kit.game import HASH_LIMIT, Value
+from strongsolve.kit.game import HASH_LIMIT, Value, folding_of
 from strongsolve.kit.text import legal_moves, position_text
 from strongsolve.kit.view import may_compile
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.loading.files import blaming_the_game
+from strongsolve.solver.checks.audit import audit_all_claims
+from strongsolve.solver.checks.preflight import Miscompiled
 from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.compiler.program import Program
@@ -53,6 +55,7 @@ class Verdict:
     wrong: list[WrongRecord] = field(default_factory=list)  # the first few
     damage: list[str] = field(default_factory=list)  # where the file disagrees with itself
     plain: int = 0  # how many were checked in plain Python
+    symmetries_checked: bool = False  # whether all images were held to a `Setup`'s claims
 
     def __bool__(self) -> bool:
         return not self.errors and not self.damage
@@ -73,7 +76,9 @@ def verify(
         if sample is not None and sample < reader.header.unique_positions:
             return Prover(space).check_sample(sample)
         space.work = HASH_LIMIT  # `check_all` decides by the clock whether to compile
-        return space.exactly(Prover(space).check_all)
+        if verdict := space.exactly(Prover(space).check_all):
+            Prover(space).check_claims(verdict)
+        return verdict
 
 
 def follows_from(
@@ -118,6 +123,21 @@ class Prover:
             self._check_reach(program, verdict)
         verdict.plain = sample.checked if program.compiled else verdict.checked
         return verdict
+
+    def check_claims(self, verdict: Verdict) -> None:
+        """Raises `GameError` if a symmetry that a user's `Setup` claims is false anywhere."""
+        space, game = self._space, self._game
+        has_claims = folding_of(game) and game.symmetries and not self._job.loaded.built_in
+        if verdict.symmetries_checked or not has_claims:
+            return
+        space.work, stage = self._reader.header.positions, "checking the symmetries"
+        report = partial(self._progress, stage)
+        try:
+            audit_all_claims(space.session(space.program, stage), self._reader, report)
+        except Miscompiled:
+            plain = Program(game, self._job.discovered, compiled=False)
+            audit_all_claims(space.session(plain, stage), self._reader, report)
+        verdict.symmetries_checked = True
 
     def check_sample(self, count: int) -> Verdict:
         """The checksums, and in plain Python so many records, of which any is as likely."""

@@ -1,5 +1,6 @@
 """Test on random play whether a game keeps the contract.
 
+For a game with a setup, it also points out symmetries that held and are not yet claimed.
 Example:
   strongsolve check ./mygame.py:size=4
 """
@@ -33,4 +34,6 @@ def run(args: argparse.Namespace) -> int:
     else:
         how = "in plain Python" if report.not_compiled else "compiled and in plain Python"
         print(f"{loaded.spec}: no fault in {report.positions:,} positions, {how}.")
+        for hint in report.hints:
+            print(f"hint: {hint}")
     return 1 if report.faults else 0

@@ -42,4 +42,6 @@ def run(args: argparse.Namespace) -> int:
         shared = info["unique_positions"] < info["positions"]
         print("their children's." + " Symmetric positions share a record." * shared)
         print(f"{verdict.plain:,} of them were checked in plain Python.")
+        if verdict.symmetries_checked:
+            print("The symmetries that its setup claims hold at every position.")
     return 0 if verdict else 1

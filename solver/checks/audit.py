@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from strongsolve.db.reader import Reader
 from strongsolve.kit.game import identity
 from strongsolve.solver.checks import kernels
-from strongsolve.solver.checks.faults import Unproved
+from strongsolve.solver.checks.faults import Unproved, explained
 from strongsolve.solver.checks.preflight import first_disagreement
 from strongsolve.solver.passes import prove_kernels
 from strongsolve.solver.run.pool import GameFailure
 from strongsolve.solver.run.session import REACH_SHARE, Session
+from strongsolve.solver.table.bare import bare_table
 from strongsolve.solver.table.store import Store
 
 # The contract is checked for this long in all, plus this share of the time that solving takes.
@@ -53,6 +55,23 @@ def audit(session: Session, store: Store, seconds_solving: float) -> Sample:
 
     seconds = PROOF_SHARE * seconds_solving / (1 - REACH_SHARE * session.job.marked)
     return _on_random_blocks(session, store, seconds, prove)
+
+
+def audit_all_claims(session: Session, reader: Reader, report: Callable[[float], None]) -> None:
+    """Hold every image in a file to the game's symmetries.
+
+    No proof of the records does that, since only one image of each position has a record.
+    """
+    job, pool = session.job, session.pool
+    kernel, table = session.program(kernels.audit_images), bare_table(job.game, pool)
+    hashes = reader.hashes() if job.discovered else None
+    with explained(session):
+        for segment in reader.segments():
+            report(segment.first / reader.header.slots)
+            slots = segment.first + np.flatnonzero(reader.records(segment))
+            found = slots if hashes is None else hashes[slots]
+            lots = np.array_split(found, 1 + len(found) // _COMPILED_BLOCK)
+            pool.run(lambda lot: pool.compute(kernel, table, lot), lots)
 
 
 def _check_contract(session: Session, store: Store, seconds_solving: float) -> None:

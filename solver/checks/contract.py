@@ -7,6 +7,7 @@ from numbers import Integral
 
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import clash, ending, is_ending, is_going_on, keeps_turn
+from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.errors import PositionError
 from strongsolve.kit.game import (
     HASH_LIMIT,
@@ -22,7 +23,7 @@ from strongsolve.kit.game import (
 from strongsolve.kit.view import View, as_written, value_of
 from strongsolve.positions.survey import survey
 from strongsolve.positions.views import PLACE
-from strongsolve.solver.checks.setups import false_claims, setup_problems
+from strongsolve.solver.checks.setups import Claims, setup_problems
 from strongsolve.solver.run.pool import MOST_MOVES
 from strongsolve.solver.table.tiers import Tiers
 
@@ -38,6 +39,7 @@ class Contract:
     def __init__(self, game: Game) -> None:
         self.game, self._tiers = game, Tiers.of(game)
         self._rolls = _ROLLS * survey(game).may_roll_dice
+        self._claims = Claims(game, declared) if (declared := declared_of(game)) else None
 
     def shown(self, position: Position) -> str:
         """A position's text, even if the game cannot write it."""
@@ -111,17 +113,21 @@ class Contract:
         return None
 
     def _move_problems(self, position: Position, moves: list[Move]) -> Iterator[tuple[str, str]]:
-        game, tier = self.game, self._tier(position)
+        # The hashes and tiers of children that fit their setup need no test.
+        game, is_derived = self.game, bool(folding_of(self.game))
+        if is_derived and not (game.legal or game.points or game.lead):
+            return
+        leads_to = self._tiers.tiers[tier := self._tier(position)].leads_to
         for move in moves:
             child = game.do_move(position, move)
             if not is_position(child) or _length(child) != _length(position):
                 yield "do_move", f"the move {move!r} gives {child!r}, unlike {position!r} in shape"
             which = _Named(self._child, position, move, child)
-            if problem := self._hash_problem(child, which):
+            if not is_derived and (problem := self._hash_problem(child, which)):
                 yield problem
             if game.legal and not game.legal(child):
                 yield "legal", f"{which} is one that `legal` rejects"
-            if (lower := self._tier(child)) not in self._tiers.tiers[tier].leads_to:
+            if not is_derived and (lower := self._tier(child)) not in leads_to:
                 yield "tier order", f"{which} is in tier {lower}, which tier {tier} does not list"
             scores = (game.points and game.points(position, move), game.lead and game.lead(child))
             if not all(isinstance(score, Integral | None) for score in scores):
@@ -155,8 +161,8 @@ class Contract:
         game = self.game
         if not game.symmetries:
             return
-        if folding_of(game):
-            yield from false_claims(game, position)
+        if self._claims:
+            yield from self._claims.problems(position)
             return
         for image in game.symmetries(position):
             if problem := self._hash_problem(image, _Named(self._image, image)):
@@ -197,10 +203,10 @@ class Contract:
         return ""
 
     def _parent_problems(self, position: Position, moves: list[Move]) -> Iterator[tuple[str, str]]:
-        game, tier = self.game, self._tier(position)
+        game = self.game
         if not game.parents:
             return
-        orbit = _orbit(game, position)
+        orbit, tier = _orbit(game, position), self._tier(position)
         for move in moves[:_CHILDREN_CHECKED]:
             child = game.do_move(position, move)
             parents = game.parents(game.unhash(int(game.hash(child))))

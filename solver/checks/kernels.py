@@ -52,20 +52,29 @@ def audit(table: Table, scratch: Array, first: int, last: int) -> None:
         if slot_of(table, position) != slot:
             raise Broken
         if rules.SYMMETRIC:
-            manner = _manner(table, scratch, position)
-            least = hash_of(table, position)
-            for image in rules.symmetries(position):
-                number = hash_of(table, image)
-                if (
-                    _manner(table, scratch, image) != manner
-                    or least_hash(table, image, number) != least
-                ):
-                    raise Broken
+            _audit_images(table, scratch, position)
         if primitive_record(position) == ABSENT:
             for move in rules.moves(position):
                 _audit_child(table, scratch, rules.do_move(position, move), slot)
         if rules.HAS_PARENTS:
             _audit_parents(table, scratch, position, slot)
+
+
+def audit_images(table: Table, scratch: Array, hashes: Array) -> None:
+    """The part of `audit` that needs no records."""
+    for n in range(len(hashes)):
+        _audit_images(table, scratch, visit_hash(table, scratch, as_int(hashes[n])))
+
+
+def _audit_images(table: Table, scratch: Array, position: Position) -> None:
+    manner, least = _manner(table, scratch, position), hash_of(table, position)
+    for image in rules.symmetries(position):
+        if rules.FOLDED and not rules.legal(image):
+            raise Broken
+        if _manner(table, scratch, image) != manner:
+            raise Broken
+        if not rules.FOLDED and least_hash(table, image, hash_of(table, image)) != least:
+            raise Broken
 
 
 def _fold(total: int, number: int) -> int:

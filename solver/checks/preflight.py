@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from strongsolve.positions.numbering import for_kernels, on_any_values
 from strongsolve.solver.checks import kernels
 from strongsolve.solver.checks.checker import BrokenGame, Checker, Fault, broken
 from strongsolve.solver.checks.foresight import compile_ahead
+from strongsolve.solver.checks.hints import Hint, hints_for
 from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.errors import CompileError, explain
 from strongsolve.solver.compiler.program import Program
@@ -49,6 +50,7 @@ class CheckReport:
     positions: int
     faults: list[Fault]
     not_compiled: str | None = None  # why the game would run uncompiled
+    hints: list[Hint] = field(default_factory=list)
 
 
 def check(game: Game, seconds: float, seed: int) -> CheckReport:
@@ -57,23 +59,23 @@ def check(game: Game, seconds: float, seed: int) -> CheckReport:
         view = on_any_values(game)
         checker = Checker(view, view.start)
         faults = checker.random_play(seconds, _LONG_GAMES, seed)
+        hints = [] if faults else hints_for(view, checker.visited, seconds / 2)
         count, numbered = (
             len(checker.visited),
             None if faults else for_kernels(game, packing.digits_for(game)),
         )
     if faults or not numbered or not may_compile(numbered):
-        return CheckReport(count, faults, None if faults else UNNUMBERED)
+        return CheckReport(count, faults, None if faults else UNNUMBERED, hints)
     if is_hashless(game):
         checker = Checker(numbered, numbered.start)
         if checker.random_play(seconds / 5, _LONG_GAMES // 5, seed):
             return CheckReport(count, [], OUTGROWN)
     try:
         with Pool(1) as pool:
-            return CheckReport(
-                count, [*filter(None, [compare(checker, game.size is None, pool)[1]])]
-            )
+            fault = compare(checker, game.size is None, pool)[1]
+        return CheckReport(count, [fault] if fault else [], None, hints)
     except (CompileError, GameFailure) as error:
-        return CheckReport(count, [], _cause(numbered, error))
+        return CheckReport(count, [], _cause(numbered, error), hints)
 
 
 def check_briefly(job: Job) -> None:

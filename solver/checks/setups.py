@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from strongsolve.kit import text
-from strongsolve.kit.behaviour import clash
 from strongsolve.kit.boards.declared import Declared, declared_of
 from strongsolve.kit.boards.index import State
 from strongsolve.kit.errors import IllegalPositionError, quoted
 from strongsolve.kit.game import Game, Move
 from strongsolve.kit.view import as_written
+from strongsolve.solver.checks.symmetry import Comparison, Transform
 
 _COUNTS = "`play`, `count`, `captures`, `flips`, `promotes`, `fewest` and `counters`"
 
@@ -30,24 +29,33 @@ def setup_problems(game: Game, state: State, moves: list[Move]) -> Iterator[tupl
             yield "setup", f"{which} leads from {before}, to {after}, which {_COUNTS} do not allow"
 
 
-def false_claims(game: Game, state: State) -> Iterator[tuple[str, str]]:
-    """An image that plays otherwise, with the word of the setup that claims it."""
-    declared = declared_of(game)
-    assert game.symmetries and declared
-    for number, image in enumerate(game.symmetries(state), 1):
-        if difference := clash(game, state, image, canonical=True):
-            shown = text.position_text(game, image)
-            claim = _claim(declared, number)
-            yield (
-                "symmetries",
-                f"{claim} is false: the image {shown} plays otherwise, as {difference}",
-            )
-            return
+class Claims:
+    """The `symmetries` and `colours` of a setup."""
 
+    def __init__(self, game: Game, declared: Declared) -> None:
+        self._declared, self._comparison = declared, Comparison(game, declared)
+        self._turns = {cells: Transform(cells) for cells in declared.index.group[1:]}
+        self._exchange = Transform(declared.index.twist, exchanges=True)
 
-def _claim(declared: Declared, image: int) -> str:
-    board, group = declared.geometry, declared.index.group
-    if image >= len(group):
-        return "`colours`"
-    names = (name for name in board.symmetry_names if board.symmetry(name) == group[image])
-    return next((f"the symmetry {name!r}" for name in names), "one of `symmetries`")
+    def problems(self, state: State) -> Iterator[tuple[str, str]]:
+        """All images are tested, since a solve visits only one of them."""
+        has_twin = state[0] | 1 in self._declared.sectors.twins
+        problem = self._false_symmetry(state)
+        if has_twin and not problem:
+            if self._comparison.holds(self._exchange, state):
+                problem = self._false_symmetry(self._exchange(state))
+            else:
+                problem = (
+                    f"`colours` is false: {self._comparison.difference(self._exchange, state)}"
+                )
+        if problem:
+            yield "symmetries", problem
+
+    def _false_symmetry(self, state: State) -> str | None:
+        comparison = self._comparison
+        false = [cells for cells, turn in self._turns.items() if not comparison.holds(turn, state)]
+        if not false:
+            return None
+        cells = comparison.named_first(false)[0]
+        difference = comparison.difference(self._turns[cells], state)
+        return f"the symmetry {comparison.name_of(cells) or cells!r} is false: {difference}"

@@ -32,6 +32,7 @@ class Declared:
     ) -> None:
         self._given = geometry, layout, start, group, twist
         self.geometry, self.layout, self.pieces = geometry, layout, layout.pieces
+        self.claims_colours = twist is not None
         self.sectors = Sectors(self.pieces, start, twist is not None, layout.is_blind)
         self.state_of, self.position_of = conversion(layout, self.sectors)
         self.index = Index(self.pieces, self.sectors, group, twist or group[0])
