@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from strongsolve.db import records
 from strongsolve.db.answers import Answer, Margin, MoveAnswer, exact_margin
 from strongsolve.db.lookup import Lookup
+from strongsolve.db.merging import BOARD
 from strongsolve.db.reader import Reader
 from strongsolve.db.records import Kind
 from strongsolve.kit.errors import StrongsolveError, quoted, suggest
@@ -47,7 +48,7 @@ class RecordCounts(NamedTuple):
 class Stats:
     """Counts for the side to move. docs/papers.md defines each; None means not known.
 
-    `unique` says whether symmetric positions are merged.
+    `unique` says whether symmetric positions are merged, and `up_to` which kind, if only one is.
     """
 
     game: str
@@ -71,6 +72,8 @@ class Stats:
     games_note: str = ""  # why `games` is None
     opening: list[MoveAnswer] = field(default_factory=list, repr=False)
     longest: list[Answer] = field(default_factory=list, repr=False)
+    up_to: str | None = None
+    colours_merged: bool | None = None
 
     @property
     def mean_branching(self) -> float | None:
@@ -122,19 +125,28 @@ def scope_of(reader: Reader, scope: str | None) -> str:
     return scope
 
 
-def stored_stats(reader: Reader, unique: bool) -> Stats:
-    """The counts of all that a file holds. They need neither the game nor a pass over it."""
+def stored_stats(
+    reader: Reader, unique: bool, up_to: str | None = None, colourings: Numbers | None = None
+) -> Stats:
+    """The counts of all that a file holds. They need neither the game nor a pass over it.
+
+    For `up_to`, they need each tier's `colourings`. Without those, the caller must count anew.
+    """
     header, held = reader.header, held_records(reader)
     counts = np.zeros(len(held), np.int64)
     by_tier = np.zeros((len(reader.bounds) - 1, len(VALUES)), np.int64)
+    total = 0
     for rows in reader.counts():
         tiers, numbers = rows[:, 0], rows[:, 3 if unique else 2]
         if tiers.min() < 0 or tiers.max() >= len(by_tier):
             raise reader.damaged("its counts name a tier that it lacks")
+        total += int(numbers.sum())
+        if colourings is not None:
+            both = colourings[tiers]
+            numbers = rows[:, 3] * both if up_to == BOARD else numbers // both
         np.add.at(counts, held.searchsorted(rows[:, 1]), numbers)
         np.add.at(by_tier, (tiers, records.decode_many(header.kind, rows[:, 1])[0] - 1), numbers)
-    positions = int(counts.sum())
-    if positions != (header.unique_positions if unique else header.positions):
+    if total != (header.unique_positions if unique else header.positions):
         raise reader.damaged("its counts do not match its header")
     # Only in a game of values does a record say that its position is primitive.
     primitive = int(counts[held < records.DRAW].sum()) if header.kind == "values" else None
@@ -142,7 +154,8 @@ def stored_stats(reader: Reader, unique: bool) -> Stats:
         game=header.game,
         scope="all",
         unique=unique,
-        positions=positions,
+        up_to=up_to,
+        positions=int(counts.sum()),
         values=value_totals(by_tier),
         slots=header.slots,
         legal=header.positions if header.every_legal_slot else None,

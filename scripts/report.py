@@ -22,7 +22,7 @@ from strongsolve.kit.version import VERSION
 from strongsolve.loading.catalogue import is_file_name
 from strongsolve.loading.spec import split_spec
 from strongsolve.scripts import stats_tables, tables
-from strongsolve.scripts.counting import convention
+from strongsolve.scripts.counting import convention_of
 from strongsolve.scripts.output import duration_text, worth_text
 from strongsolve.scripts.pictures import boards, charts, style
 from strongsolve.scripts.pictures.tree_text import page
@@ -61,6 +61,7 @@ def write_report(
     scope: str | None = None,
     *,
     unique: bool = False,
+    up_to: str | None = None,
     full: bool = False,
     threads: int | None = None,
     memory: str | int | None = None,
@@ -71,7 +72,13 @@ def write_report(
     if root.exists() and not root.is_dir():
         raise StrongsolveError(f"cannot write a report into {root}: it is not a folder")
     stats = database.stats(
-        scope, unique=unique, full=full, threads=threads, memory=memory, progress=progress
+        scope,
+        unique=unique,
+        up_to=up_to,
+        full=full,
+        threads=threads,
+        memory=memory,
+        progress=progress,
     )
     root.mkdir(parents=True, exist_ok=True)
     written: list[Path] = []
@@ -127,7 +134,7 @@ def _result(database: Database) -> str:
 
 
 def _pictures(database: Database, stats: Stats) -> Iterator[_Picture]:
-    counted = convention(stats.scope, stats.unique)
+    counted = convention_of(stats)
     if stats.margins:
         yield _Picture("margins", f"Positions by margin ({counted}).", charts.margin_chart(stats))
     if (series := stats_tables.by_remoteness(stats)).length:
@@ -170,6 +177,7 @@ def _commands(
     name, file = split_spec(stats.game)[0], f"./{file}" if file.startswith("-") else file
     start = [f"--start={info['start']}"] if info["custom_start"] else []
     flags = [file, *(["--game", name] if is_file_name(name) else []), "--scope", stats.scope]
+    flags += ["--up-to", stats.up_to] if stats.up_to else []
     flags += ["--unique"] * stats.unique + ["--full"] * full
     commands = [
         ("The database", ["solve", stats.game, *start, "-o", file]),

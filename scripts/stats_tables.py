@@ -8,7 +8,7 @@ import numpy as np
 from strongsolve.db import records
 from strongsolve.db.answers import Answer, MoveAnswer
 from strongsolve.db.stats import VALUES, Numbers, Stats
-from strongsolve.scripts.counting import convention
+from strongsolve.scripts.counting import convention_of
 from strongsolve.scripts.output import query_object, to_json, worth_object
 from strongsolve.scripts.tables import Cell, Code, Row, Table
 
@@ -58,7 +58,7 @@ def by_remoteness(stats: Stats) -> Series:
 
 def tables_of(stats: Stats) -> list[Table]:
     """The tables that the game and the scope have."""
-    base, kind, total = convention(stats.scope, stats.unique), stats.by_record.kind, stats.positions
+    base, kind, total = convention_of(stats), stats.by_record.kind, stats.positions
     plies = "" if kind == "scoring" else "; remoteness in plies"
     worth = ["value", "margin" if kind == "scoring" else "remoteness"]
     values = [(name, count, 100 * count / total) for name, count in stats.values.items()]
@@ -115,6 +115,8 @@ def json_pieces(stats: Stats) -> Iterator[str]:
     names = ("game", "scope", "unique", "positions", "values", "slots", "legal", "reachable")
     fields = {name: getattr(stats, name) for name in (*names, "merged", "primitive", "moves")}
     fields |= {
+        "up_to": stats.up_to,
+        "colours_merged": stats.colours_merged,
         "branching": {"mean": stats.mean_branching, "greatest": stats.greatest_branching},
         "games": stats.games,
         "games_note": stats.games_note or None,
@@ -155,13 +157,14 @@ def _worth(answer: Answer | MoveAnswer) -> tuple[Cell, Cell]:
 
 
 def _summary(stats: Stats) -> list[Row]:
-    apart = "symmetric positions apart"
+    apart, once = "symmetric positions apart", "symmetric positions counted once"
+    once += ", in either colouring" * (stats.colours_merged is not None)
     rows: list[Row] = [
         ("positions", stats.positions, "those that the tables count"),
         ("slots", stats.slots, "places in the file"),
         ("legal", stats.legal, f"by the game's own test; {apart}"),
         ("reachable", stats.reachable, f"from the start; {apart}"),
-        ("merged", stats.merged, "symmetric positions counted once"),
+        ("merged", stats.merged, once),
         ("primitive", stats.primitive, "the game is over"),
         ("moves", stats.moves, "from all the positions"),
         ("mean branching", stats.mean_branching, "over positions that are not primitive"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from strongsolve.api import Database
 from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.sizes import size_text
+from strongsolve.loading.files import blaming_the_game
 
 if TYPE_CHECKING:
     from strongsolve.solver.plan import Needs
@@ -21,10 +22,36 @@ def mover_text(database: Database, position: str) -> str:
     return f"{side}, the side to move" if side in sides else "the side to move"
 
 
-def count_text(info: Mapping[str, Any]) -> str:
+def _count_text(info: Mapping[str, Any]) -> str:
     """The positions in a database, by value."""
     values = ", ".join(f"{info[name]:,} {name}" for name in ("win", "lose", "tie", "draw"))
     return f"{info['positions']:,} ({values})"
+
+
+def count_rows(database: Database) -> list[tuple[str, str]]:
+    """The positions, with a warning if they may be more than play reaches."""
+    info = database.info()
+    rows, advice = [("positions", _count_text(info))], "`strongsolve stats` counts the reachable"
+    if info["every_legal_slot"] and info["start"]:
+        rows.append(("", f"all legal ones, which play may not reach: {advice}"))
+    elif info["start"] and (images := _unreached_images(database)):
+        rows.append(("", f"with {images}, which play may not reach: {advice}"))
+    return rows
+
+
+def _unreached_images(database: Database) -> str:
+    info = database.info()
+    if info["positions"] == info["unique_positions"]:
+        return ""
+    if database._known_game is None:
+        return "symmetric images"
+    with blaming_the_game():
+        game, start = database._lookup.game, database._lookup.position(None)
+        images, declared = [*game.symmetries(start)] if game.symmetries else [], declared_of(game)
+        turned = images[: len(declared.index.group) - 1] if declared else images
+        is_lopsided = any(game.hash(image) != game.hash(start) for image in turned)
+    has_twins = bool(declared and declared.sectors.twins)
+    return " and ".join(["symmetric images"] * is_lopsided + ["exchanged colours"] * has_twins)
 
 
 def proof_text(info: Mapping[str, Any]) -> str:

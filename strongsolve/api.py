@@ -8,12 +8,12 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from strongsolve.db import games, identity, stats
+from strongsolve.db import games, identity, merging, stats
 from strongsolve.db.answers import Answer, Answers, MoveAnswer
 from strongsolve.db.criteria import Criteria
 from strongsolve.db.difference import Difference
@@ -108,6 +108,7 @@ class Database:
         scope: str | None = None,
         *,
         unique: bool = False,
+        up_to: str | None = None,
         full: bool = False,
         threads: int | None = None,
         memory: str | int | None = None,
@@ -115,13 +116,17 @@ class Database:
     ) -> Stats:
         """Counts of the positions `reachable` from the start, or of `all` that the file holds.
 
-        `unique` merges symmetric positions. `full` adds what is otherwise left out for its cost:
+        `unique` merges symmetric positions. For a game with a `Setup`, `up_to` merges only those
+        of the "board", or only "colours". `full` adds what is otherwise left out for its cost:
         the moves of all positions, and the distinct games of a very large game.
         """
-        reader = self._reader
+        reader, colourings = self._reader, None
         scope = stats.scope_of(reader, scope)
-        result, longest = stats.stored_stats(reader, unique), None
-        if scope == "reachable" or full:
+        if up_to is not None:
+            merging.require_mergeable(self.game, reader.header.game, unique, up_to)
+            colourings = merging.colourings_by_tier(reader, self.game)
+        result, longest = stats.stored_stats(reader, unique, up_to, colourings), None
+        if scope == "reachable" or full or (up_to and colourings is None):
             from strongsolve.analysis import census
 
             with self._working(threads, memory, progress) as whole:
@@ -131,9 +136,10 @@ class Database:
                         partial(census.reachable_stats, space, result, full)
                     )
                 else:
-                    result = space.exactly(partial(census.with_branching, space, result))
+                    result = space.exactly(partial(census.recounted, space, result))
         if self._known_game is None:
             return result
+        result = replace(result, colours_merged=merging.colours_merged(self.game, unique, up_to))
         with blaming_the_game():
             return stats.with_examples(self._lookup, result, longest)
 

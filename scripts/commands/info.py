@@ -9,7 +9,7 @@ import argparse
 from strongsolve.kit.sizes import size_text
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, duration_text, to_json
-from strongsolve.scripts.summaries import count_text, proof_text
+from strongsolve.scripts.summaries import count_rows, proof_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with options.open_named(args) as database:
-        info = database.info()
+        info, counts = database.info(), count_rows(database)
     if args.json:
         print(to_json(info))
         return
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
         ("start", info["start"] or "none"),
         ("rules", rules + (f", fingerprint {info['fingerprint']}" if info["fingerprint"] else "")),
         ("holds", f"{scope}, in {info['slots']:,} slots"),
-        ("positions", count_text(info)),
+        *counts,
         ("unique", f"{info['unique_positions']:,}, with symmetric positions merged"),
         ("file", f"{info['file']} ({size_text(info['bytes'])}), format {info['format']}"),
         ("proof", proof_text(info)),

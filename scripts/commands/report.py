@@ -28,6 +28,7 @@ def run(args: argparse.Namespace) -> None:
             args.output,
             args.scope,
             unique=args.unique,
+            up_to=args.up_to,
             full=args.full,
             threads=args.threads,
             memory=args.memory,

@@ -18,7 +18,7 @@ from strongsolve.kit.sizes import size_text
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, duration_text, to_json, worth_object, worth_text
 from strongsolve.scripts.progress import showing_progress
-from strongsolve.scripts.summaries import count_text, mover_text, needs_rows, proof_text
+from strongsolve.scripts.summaries import count_rows, mover_text, needs_rows, proof_text
 from strongsolve.solver.plan import needs_of, require_fit
 from strongsolve.solver.request import Request
 
@@ -87,7 +87,7 @@ def _summary(database: Database, seconds: float) -> str:
         ("game", info["game"]),
         *([("start", info["start"])] if info["custom_start"] else []),
         ("value", value),
-        ("positions", count_text(info)),
+        *count_rows(database),
         ("proof", proof_text(info)),
         ("time", duration_text(seconds)),
         ("file", f"{database.path} ({size_text(info['bytes'])})"),

@@ -3,6 +3,7 @@
 Examples:
   strongsolve stats tictactoe
   strongsolve stats quixo:size=4 --scope all --table remoteness --format latex
+  strongsolve stats morris:men=5,rings=2,flying=false --up-to board
 """
 
 import argparse
@@ -32,6 +33,7 @@ def run(args: argparse.Namespace) -> None:
         stats = database.stats(
             args.scope,
             unique=args.unique,
+            up_to=args.up_to,
             full=args.full,
             threads=args.threads,
             memory=args.memory,

@@ -64,6 +64,7 @@ class Form(NamedTuple):
     discovered: bool = False
     compact: bool = False
     merged: bool = True  # whether symmetric positions count as one
+    but_colours: bool = False  # in a folded hash, the opposite goes for an exchange of colours
 
 
 def flags(game: Game | None, form: Form) -> dict[str, int]:
@@ -78,7 +79,7 @@ def flags(game: Game | None, form: Form) -> dict[str, int]:
         "IMAGES": symmetric and not (form.discovered or form.compact or folded),
         "FOLDED": folded,
         "SLOT_MASK": mask,
-        "KEY_MASK": mask if form.merged else -1,
+        "KEY_MASK": (mask if form.merged else -1) ^ (mask + 1 if form.but_colours else 0),
         # `parents` covers only moves inside a tier, and discovered hashes are all one tier.
         "HAS_PARENTS": bool(game and game.parents and not (form.discovered and game.tiers)),
         "HAS_STEPS": bool(game and folded and not (has_parents or form.discovered or game.scoring)),

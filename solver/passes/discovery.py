@@ -55,12 +55,14 @@ class Discovery:
             with session.work.open(_CHECKPOINT) as piece:
                 piece.array("hashes", self._hashes[: self._count])
             return
-        start, merged = session.job.start, self._program.form.merged
+        start, flags = session.job.start, self._program.flags
+        is_least = flags["SYMMETRIC"] and not flags["FOLDED"]
+        key = canonical_hash(game, start) if is_least else int(game.hash(start)) & flags["KEY_MASK"]
         self._require_room(1 + (0 if known is None else len(known)), 0)
         if known is not None:
             self._append(known)
         self._visited = self._ply_end = self._count
-        self._append(np.array([canonical_hash(game, start) if merged else game.hash(start)]))
+        self._append(np.array([key]))
 
     def run(self, most: int = MOST_POSITIONS) -> Array:
         """Raises `ResourceError` if there are more than the `most` positions."""

@@ -2,16 +2,18 @@
 
 import threading
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from strongsolve.analysis import game_count, listing, listing_kernels, plies
-from strongsolve.analysis.listing_kernels import FACTS, IMAGES, KEY, MOVES
+from strongsolve.analysis.listing_kernels import FACTS, IMAGES, KEY, MOVES, SECTOR
+from strongsolve.analysis.plies import Merging
 from strongsolve.analysis.record_cache import RecordCache
 from strongsolve.db import records, stats
+from strongsolve.db.merging import BOARD, COLOURS, colourings_by_sector
 from strongsolve.db.stats import MOST_EXAMPLES, VALUES, Stats
 from strongsolve.kit.behaviour import canonical_hash
+from strongsolve.kit.boards.declared import declared_of
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.table.pages import Pages
 from strongsolve.solver.workspace import Workspace
@@ -28,18 +30,11 @@ def reachable_stats(space: Workspace, stored: Stats, full: bool) -> tuple[Stats,
     game, start = space.game, space.job.start
     if not space.reader.record(canonical_hash(game, start)):
         raise space.reader.damaged("it lacks its start")
-    images = [start, *(game.symmetries(start) if game.symmetries else ())]
-    # If the start is its own image, then all images of a position are as far from it.
-    order = len(images) if len({game.hash(image) for image in images}) == 1 else 0
     try:
-        census = _take(space, stored, bool(order) or stored.unique, order)
+        census = _take(space, stored, _order_at_the_start(space))
     except _Lopsided:
-        census = _take(space, stored, stored.unique, 0)
-    orbits = census.visits
-    if not census.merged and space.job.every_legal_slot:
-        orbits = _take(space, stored, True, 0).visits
-    elif not census.merged:
-        orbits = space.reader.header.unique_positions
+        census = _take(space, stored, 0)
+    orbits = census.visits if all(census.merging) else _reachable_orbits(space)
     values = stats.value_totals(census.by_tier)
     games, note = (
         (None, game_count.LOOPS)
@@ -52,7 +47,7 @@ def reachable_stats(space: Workspace, stored: Stats, full: bool) -> tuple[Stats,
         scope="reachable",
         positions=positions,
         values=values,
-        reachable=census.images if census.order else None if census.merged else positions,
+        reachable=census.apart,
         merged=orbits,
         primitive=census.branching.primitive,
         moves=census.branching.moves,
@@ -66,24 +61,59 @@ def reachable_stats(space: Workspace, stored: Stats, full: bool) -> tuple[Stats,
     return result, census.longest
 
 
-def with_branching(space: Workspace, stored: Stats) -> Stats:
-    """The statistics of all that a file holds, with its moves counted."""
+def recounted(space: Workspace, stored: Stats) -> Stats:
+    """The statistics of all that a file holds, by a pass over it, with its moves counted."""
     branching, _ = _Branching(), space.program  # compiled before the threads want it
+    (kind, held, _), images = stored.by_record, _Images(space, stored)
+    counts, by_tier = np.zeros_like(held), np.zeros((stored.tier_count, len(VALUES)), np.int64)
     batches = listing.canonical(space, "counting moves")
-    for facts in space.pool.map(partial(_facts, space), (batch.hashes for batch in batches)):
-        branching.add(facts, np.ones_like(facts[IMAGES]) if stored.unique else facts[IMAGES])
+    for batch, facts in space.pool.map(lambda one: (one, _facts(space, one.hashes)), batches):
+        weights = images.counted(facts)
+        branching.add(facts, weights)
+        np.add.at(counts, held.searchsorted(batch.held), weights)
+        np.add.at(by_tier[batch.tier], records.decode_many(kind, batch.held)[0] - 1, weights)
     return replace(
         stored,
+        positions=int(counts.sum()),
+        values=stats.value_totals(by_tier),
+        tiers=stats.tier_rows(by_tier),
+        by_record=stored.by_record._replace(counts=counts),
         primitive=branching.primitive,
         moves=branching.moves,
         greatest_branching=branching.greatest,
     )
 
 
-def _take(space: Workspace, stored: Stats, merged: bool, order: int) -> "_Census":
+def _order_at_the_start(space: Workspace) -> int:
+    """How many symmetries there are, if the start is its own image in all; and else 0.
+
+    All images of a position are then as far from it. An exchange of colours changes the side to
+    move, so where a `Setup` tells that from the board's symmetries, it is left out.
+    """
+    game, start = space.game, space.job.start
+    images = [start, *(game.symmetries(start) if game.symmetries else ())]
+    if declared := declared_of(game):
+        del images[len(declared.index.group) :]
+    return len(images) if len({game.hash(image) for image in images}) == 1 else 0
+
+
+def _reachable_orbits(space: Workspace) -> int:
+    def attempt() -> int:
+        counts: list[int] = []
+        plies.walk(space, Merging(True, True), lambda hashes, _: counts.append(len(hashes)))
+        return sum(counts)
+
+    if space.job.every_legal_slot:
+        return space.pool.restarting(attempt)
+    return space.reader.header.unique_positions
+
+
+def _take(space: Workspace, stored: Stats, order: int) -> "_Census":
     def attempt() -> _Census:
-        census = _Census(space, stored, merged, order)
-        plies.walk(space, merged, census.add)
+        census = _Census(space, stored, order)
+        if declared_of(space.game) and not census.merging.board:
+            space.work = space.reader.header.positions
+        plies.walk(space, census.merging, census.add)
         census.cache.clear()
         return census
 
@@ -95,6 +125,27 @@ def _facts(space: Workspace, hashes: Array) -> Array:
     kernel = space.program(listing_kernels.describe)
     space.pool.compute(kernel, space.bare_table, hashes, facts)
     return facts
+
+
+class _Images:
+    """Splits the images of positions into the board's and the colours'."""
+
+    def __init__(self, space: Workspace, stored: Stats) -> None:
+        declared, unique, up_to = declared_of(space.game), stored.unique, stored.up_to
+        self.asked = Merging(unique or up_to == BOARD, unique or up_to == COLOURS)
+        self.has_twins = bool(declared and declared.sectors.twins)
+        self._colourings = colourings_by_sector(declared) if declared else np.ones(0, np.int64)
+
+    def of_colours(self, facts: Array) -> Array | int:
+        return self._colourings[facts[SECTOR]] if self.has_twins else 1
+
+    def of_board(self, facts: Array) -> Array:
+        return np.asarray(facts[IMAGES] // self.of_colours(facts))
+
+    def counted(self, facts: Array) -> Array:
+        """Of all the images, those that were asked to be counted apart."""
+        turned = np.ones_like(facts[IMAGES]) if self.asked.board else self.of_board(facts)
+        return turned if self.asked.colours else turned * self.of_colours(facts)
 
 
 class _Branching:
@@ -109,9 +160,13 @@ class _Branching:
 class _Census:
     """The sums over a walk's visits. `order` is the number of symmetries, if the start has all."""
 
-    def __init__(self, space: Workspace, stored: Stats, merged: bool, order: int) -> None:
-        self.merged, self.order, self._weighed = merged, order, merged and not stored.unique
-        room = max(space.budget.room - plies.bytes_to_walk(space), space.budget.room // 8)
+    def __init__(self, space: Workspace, stored: Stats, order: int) -> None:
+        self._order, self._images = order, (images := _Images(space, stored))
+        board = bool(order) or images.asked.board
+        self.merging = Merging(board, images.asked.colours if images.has_twins else board)
+        self._weighed = board and not images.asked.board
+        walking = plies.bytes_to_walk(space, self.merging)
+        room = max(space.budget.room - walking, space.budget.room // 8)
         self._space, self.cache = space, RecordCache(space.reader, lambda: space.hashes, room)
         self._bounds = np.array(space.tiers.bounds)
         self._kind, self._held, _ = stored.by_record
@@ -130,12 +185,19 @@ class _Census:
         self.by_record = Pages(len(self._held), np.int64, huge=False).array
         self.by_tier = np.zeros((len(space.tiers.tiers), len(VALUES)), np.int64)
         self.branching = _Branching()
-        self.plies = self.visits = self.images = 0
+        self.plies = self.visits = self._turned = 0
         self._longest_record = 0
         self._longest: dict[int, int] = {}  # a hash for each canonical one
 
     def bytes(self, depth: int) -> int:
         return 25 * len(self._held) + 8 * len(VALUES) * depth
+
+    @property
+    def apart(self) -> int | None:
+        """How many positions play reaches, if this walk shows that."""
+        if self._images.has_twins and self.merging.colours:
+            return None
+        return self._turned if self._order else None if self.merging.board else self.visits
 
     @property
     def longest(self) -> list[int]:
@@ -146,12 +208,13 @@ class _Census:
         held, first, last = self.cache.records(facts[KEY]), int(depths[0]), int(depths[-1]) + 1
         if not held.all():
             raise self._space.reader.damaged("it lacks a position that play reaches")
-        if self.order and (self.order % np.flatnonzero(np.bincount(facts[IMAGES]))).any():
+        turned = self._images.of_board(facts)
+        if self._order and (self._order % np.flatnonzero(np.bincount(turned))).any():
             raise _Lopsided
         self._space.budget.require(self.bytes(last), f"counting {last:,} plies")
         places = self._places[held] if len(self._places) else self._held.searchsorted(held)
         columns = self._columns[places]
-        weights = facts[IMAGES] if self._weighed else np.ones(len(held), np.int64)
+        weights = turned if self._weighed else np.ones(len(held), np.int64)
         by_ply = _sums(depths - first, columns, weights)
         tiers = self._space.tiers.holding(facts[KEY])
         if len(tiers) > 1:
@@ -167,7 +230,7 @@ class _Census:
             self.by_tier[tiers] += by_tier
             self.branching.add(facts, weights)
             self.plies, self.visits = max(self.plies, last), self.visits + len(held)
-            self.images += int(facts[IMAGES].sum())
+            self._turned += int(turned.sum())
             if longest and longest >= self._longest_record:
                 self._keep_examples(longest, facts[KEY][held == longest], hashes[held == longest])
 

@@ -17,6 +17,7 @@ from strongsolve.db.cells import spreadsheet_text
 from strongsolve.db.drafts import drafting
 from strongsolve.db.header import Header
 from strongsolve.db.stats import VALUES
+from strongsolve.kit.boards.cells import Cells
 from strongsolve.kit.errors import StrongsolveError, quoted
 from strongsolve.kit.game import HASH_LIMIT, Position, example_position
 from strongsolve.kit.text import position_text
@@ -77,7 +78,10 @@ def _tables(space: Workspace, unique: bool, integers: bool, as_csv: bool) -> Ite
 
 def _own_integers(view: View, numbers: list[Position]) -> Array:
     width = len([*leaves(view.value_of(example_position(view)))])
-    rows = [[*leaves(view.value_of(number))] for number in numbers]
+    rows = [
+        [leaf.bits if isinstance(leaf, Cells) else leaf for leaf in leaves(view.value_of(number))]
+        for number in numbers
+    ]
     for number, row in zip(numbers, rows, strict=True):
         fits = (isinstance(n, Integral) and -HASH_LIMIT <= int(n) < HASH_LIMIT for n in row)
         if len(row) != width or not all(fits):

@@ -23,8 +23,9 @@ from strongsolve.solver.table.positions import (
 
 TAKEN = 0  # the place in a cursor
 NO_KEY, DOUBTFUL = -1, -2
-# The rows of what `describe` fills in: the canonical hash, the size of the orbit, and the moves.
-KEY, IMAGES, MOVES, FACTS = range(4)
+# The rows of what `describe` fills in: the canonical hash, the size of the orbit, the moves, and
+# for a game with a `Setup` the sector.
+KEY, IMAGES, MOVES, SECTOR, FACTS = range(5)
 
 
 def describe(table: Table, scratch: Array, hashes: Array, facts: Array) -> None:
@@ -36,6 +37,8 @@ def describe(table: Table, scratch: Array, hashes: Array, facts: Array) -> None:
                 count += 1
         facts[IMAGES, row] = count_orbit(table, scratch, position, number)
         facts[KEY, row], facts[MOVES, row] = scratch[ORBIT, 0], count
+        if rules.FOLDED:
+            facts[SECTOR, row] = position[0]
 
 
 def spread(table: Table, scratch: Array, hashes: Array, images: Array, sizes: Array) -> int:
