@@ -24,12 +24,17 @@ from numba.core import (
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import AnalysisPass, FunctionPass, register_pass
 from numba.core.environment import lookup_environment
-from numba.core.imputils import lower_constant, lower_getattr_generic
+from numba.core.imputils import (
+    RefType,
+    iternext_impl,
+    lower_builtin,
+    lower_constant,
+    lower_getattr_generic,
+)
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.core.typing.templates import _IntrinsicTemplate as IntrinsicTemplate
-from numba.cpython.listobj import ListInstance
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import (
     NativeValue,

@@ -6,10 +6,15 @@ from typing import Any
 
 from strongsolve.solver.compiler import errors, jit
 from strongsolve.solver.compiler.adapter import cgutils, cpu_target, types
-from strongsolve.solver.compiler.direct import boundary, forms, refusals
+from strongsolve.solver.compiler.direct import boundary, forms, refusals, results
 from strongsolve.solver.compiler.direct.kinds import TUPLE, types_of
 from strongsolve.solver.compiler.direct.survey import Survey, in_order
-from strongsolve.solver.compiler.direct.translation import TAKE_MOVES, TAKE_TWO, Translation
+from strongsolve.solver.compiler.direct.translation import (
+    GIVE_MANY,
+    TAKE_MOVES,
+    TAKE_TWO,
+    Translation,
+)
 from strongsolve.solver.compiler.errors import Obstacle
 from strongsolve.solver.compiler.integers import I64
 from strongsolve.solver.compiler.origins import Origins
@@ -46,10 +51,15 @@ class Routes:
         may_be_none = name == "primitive" and isinstance(result, types.Optional | types.NoneType)
 
         def generate(context: Any, builder: Any, outer: Any, arguments: Any) -> Any:
-            value = context.get_function(callee, signature)(builder, arguments)
+            call = partial(context.get_function(callee, signature), builder)
+            if isinstance(result, results.Results):
+                return results.call_with_room(
+                    context, builder, result, lambda room: call((*arguments, room))
+                )
+            value = call(arguments)
             return _undecided_if_none(context, builder, result, value) if may_be_none else value
 
-        return (types.int64 if may_be_none else result)(*signature.args), generate
+        return (types.int64 if may_be_none else result)(*signature.args[: len(given)]), generate
 
     def _compile(self, name: str, given: tuple[Any, ...]) -> Any:
         """A function's type and its signature; or else Numba's error."""
@@ -61,8 +71,8 @@ class Routes:
             return found
         entry = boundary.entry_to(studied, self._origins.site)
         entry.__qualname__ = f"{name}_{self._key[:24]}_translated"
-        self._entries.append(jit.helper(entry, inlined=False))
-        found = _resolved(self._entries[-1], given)
+        self._entries.append(jit.helper(entry, inlined=_is_worth_inlining(studied)))
+        found = _resolved(self._entries[-1], given + (results.ROOM,) * (name in GIVE_MANY))
         return found if isinstance(found, tuple) else _resolved(self._by_numba[name], given)
 
     def _study(self, name: str, given: tuple[Any, ...]) -> Translation | None:
@@ -112,6 +122,11 @@ def _is_better_translated(studied: Translation) -> bool:
         for row in studied.made
     )
     return (studied.has_comprehensions or not all(short)) and not studied.suits_numba
+
+
+def _is_worth_inlining(studied: Translation) -> bool:
+    """A move that builds no sequence costs less than a call. Other rules are compiled only once."""
+    return studied.rule.name == "do_move" and not studied.made
 
 
 def _resolved(function: Callable[..., Any], given: tuple[Any, ...]) -> Any:

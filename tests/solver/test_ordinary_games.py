@@ -12,6 +12,7 @@ from strongsolve import Game, Value, kit
 from strongsolve.loading import catalogue
 from strongsolve.loading.misere import misere
 from strongsolve.solver.checks import preflight
+from strongsolve.solver.compiler.direct.results import ROOM_WORDS
 
 CASES = Path(__file__).parents[2].parent / "shared/cases/python"
 STEPS = np.array([[1, 2], [1, 3]], np.uint8)
@@ -103,8 +104,23 @@ def test_misere_form_compiles_with_none_for_undecided(make):
     assert (report.faults, report.not_compiled) == ([], None)
 
 
+def take_a_square():
+    """Far more moves than fit the room that a kernel lends, and the good ones come last."""
+
+    def moves(heap):
+        idle = [(None, n) for n in range(ROOM_WORDS * (heap % 3))]
+        return idle + [(root, 0) for root in range(1, 7) if root * root <= heap]
+
+    return Game(
+        start=40,
+        moves=moves,
+        do_move=lambda heap, move: heap - (1 if move[0] is None else move[0] ** 2),
+        primitive=lambda heap: Value.UNDECIDED if heap else Value.LOSE,
+    )
+
+
 @pytest.mark.heavy
-@pytest.mark.parametrize("make", [drop_three, slide_two])
+@pytest.mark.parametrize("make", [drop_three, slide_two, take_a_square])
 def test_solve_agrees_with_the_naive_solver(make, tmp_path):
     with strongsolve.solve(game := make(), tmp_path / "game.h5") as database:
         for position, expected in naive.solve(game).items():

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from strongsolve.solver.compiler.adapter import (
-    ListInstance,
     cgutils,
     intrinsic,
     llvm,
     models,
+    overload,
     register_model,
     types,
 )
@@ -17,10 +17,11 @@ from strongsolve.solver.compiler.direct import forms
 from strongsolve.solver.compiler.direct.facts import is_named_tuple
 from strongsolve.solver.compiler.direct.kinds import BOOL, INT, Kind, Record, Whole
 from strongsolve.solver.compiler.direct.llvm_emitter import LlvmEmitter
+from strongsolve.solver.compiler.direct.results import Collector, Results
 from strongsolve.solver.compiler.direct.translation import GIVE_MANY, Translation
 from strongsolve.solver.compiler.integers import I1, I64
 
-_FIRST_CAPACITY_WORDS = 112  # so that `malloc` takes its quickest path
+_MIXER = 0x2545F4914F6CDD1D
 
 
 class Sealed(types.Type):  # type: ignore[misc]
@@ -39,6 +40,21 @@ class Sealed(types.Type):  # type: ignore[misc]
 class _SealedModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, sealed: Sealed) -> None:
         super().__init__(manager, sealed, llvm.ArrayType(I64, len(sealed.form.layout) + 1))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _mixed(typing: Any, move: Sealed) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        code = I64(0)
+        for word in _words(builder, move, *arguments):
+            code = builder.add(builder.mul(code, I64(_MIXER)), word)
+        return code
+
+    return types.int64(move), generate
+
+
+# Words that a move leaves unused are zero, so equal moves get equal codes.
+overload(hash)(lambda move: (lambda move: _mixed(move)) if isinstance(move, Sealed) else None)
 
 
 def type_of(form: Kind) -> Any:
@@ -74,15 +90,16 @@ def variadic(typer: Callable[..., Any], count: int) -> Any:
 
 
 def entry_to(studied: Translation, site_of: Callable[..., Any]) -> Callable[..., Any]:
-    """A function for Numba to compile, which is the rule. Many results come as a list."""
-    item = type_of(studied.form)
-    result = types.List(item) if studied.rule.name in GIVE_MANY else item
+    """A function for Numba to compile, which is the rule. One that gives many also takes room."""
+    item, gives_many = type_of(studied.form), studied.rule.name in GIVE_MANY
+    result = Results(item, len(studied.form.layout), _value) if gives_many else item
+    count = len(studied.rule.arguments)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        receiver = (_Many if result != item else _One)(context, builder, result)
+        receiver = (Collector if gives_many else _One)(context, builder, result, *arguments[count:])
         emitter = LlvmEmitter(context, builder, site_of, receiver.take)
         translation = Translation(studied.rule, studied.facts, emitter)
-        pairs = zip(signature.args, arguments, strict=True)
+        pairs = zip(signature.args[:count], arguments[:count], strict=True)
         words = [word for pair in pairs for word in _words(builder, *pair)]
         if not translation.go_through(words):
             emitter.enter(emitter.block())
@@ -91,8 +108,8 @@ def entry_to(studied: Translation, site_of: Callable[..., Any]) -> Callable[...,
         emitter.finish()
         return receiver.result()
 
-    rule = variadic(lambda _, *given: (result(*given), generate), len(studied.rule.arguments))
-    return (lambda a: rule(a)) if len(studied.rule.arguments) == 1 else (lambda a, b: rule(a, b))
+    rule = variadic(lambda _, *given: (result(*given), generate), count + gives_many)
+    return (lambda a: rule(a)) if count + gives_many == 1 else (lambda a, b: rule(a, b))
 
 
 class _One:
@@ -105,28 +122,6 @@ class _One:
 
     def result(self) -> Any:
         return self._value
-
-
-class _Many:
-    def __init__(self, context: Any, builder: Any, kind: Any) -> None:
-        self._context, self._builder, self._kind = context, builder, kind
-        words = context.get_abi_sizeof(context.get_data_type(kind.dtype)) // 8
-        room = max(_FIRST_CAPACITY_WORDS // max(words, 1), 16)
-        self._list = ListInstance.allocate(context, builder, kind, room)
-        self._list.size = I64(room)
-        self._count = cgutils.alloca_once_value(builder, I64(0))
-
-    def take(self, words: Sequence[Any]) -> None:
-        builder, count = self._builder, self._builder.load(self._count)
-        with cgutils.if_unlikely(builder, builder.icmp_signed("==", count, self._list.size)):
-            self._list.resize(builder.mul(count, I64(2)))
-        item = _value(self._context, builder, self._kind.dtype, iter(words))
-        self._list.inititem(count, item, incref=False)
-        builder.store(builder.add(count, I64(1)), self._count)
-
-    def result(self) -> Any:
-        self._list.size = self._builder.load(self._count)
-        return self._list.value
 
 
 def _words(builder: Any, kind: Any, value: Any) -> list[Any]:
