@@ -29,6 +29,8 @@ def main() -> None:
             finally:
                 times.append(time.thread_time() - began)
 
+        # The solver compiles ahead through the kernel's own `prepare`.
+        vars(timed)["prepare"] = getattr(compiled, "prepare", None)
         return timed
 
     began = time.perf_counter()

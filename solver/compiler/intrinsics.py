@@ -123,11 +123,9 @@ def _atomic(operation: str) -> Callable[..., Any]:
     return emit
 
 
-def _claim(builder: Any, data: Any, index: Any, value: Any) -> Any:
-    kind = data.type.pointee
-    pair = builder.cmpxchg(
-        builder.gep(data, [index]), kind(0), builder.trunc(value, kind), "seq_cst"
-    )
+def _exchange(builder: Any, data: Any, index: Any, *values: Any) -> Any:
+    expected, value = (builder.trunc(one, data.type.pointee) for one in values)
+    pair = builder.cmpxchg(builder.gep(data, [index]), expected, value, "seq_cst")
     return builder.zext(builder.extract_value(pair, 0), _I64)
 
 
@@ -164,7 +162,7 @@ _PORTABLE: dict[Callable[..., Any], Any] = {
     machine.prefetch: _instruction(2, _prefetch),
     machine.atomic_or: _instruction(3, _atomic("or")),
     machine.atomic_add: _instruction(3, _atomic("add")),
-    machine.claim: _instruction(3, _claim),
+    machine.exchange: _instruction(4, _exchange),
 }
 _BMI2: dict[Callable[..., Any], Any] = {
     bits.pext: _instruction(2, lambda b, *pair: _call(b, "llvm.x86.bmi.pext.64", _I64, *pair)),

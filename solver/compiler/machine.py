@@ -74,9 +74,14 @@ def atomic_add(data: Array, index: int, amount: int) -> int:
     return old
 
 
-def claim(data: Array, index: int, value: int) -> int:
-    """Store `value` if the item is 0, and return what it held."""
+def exchange(data: Array, index: int, expected: int, value: int) -> int:
+    """Store `value` if the item is `expected`, and return what it held."""
     with _lock:
         old = int(data[index])
-        data[index] = old or value
+        data[index] = value if old == expected else old
     return old
+
+
+def claim(data: Array, index: int, value: int) -> int:
+    """Store `value` if the item is 0, and return what it held."""
+    return exchange(data, index, 0, value)

@@ -150,7 +150,7 @@ class Retrograde:
         is_of_use = self._program.flags["FOLDED"] and not self._game.moves_again
         if not is_of_use or self._store.compact or self._store.make_room(needed) < needed:
             return graph
-        return graph._replace(watches=Pages(size, np.uint8).array)
+        return graph._replace(watches=Pages(size // 2 + 1, np.uint8).array)
 
     def _link(self) -> ReverseGraph | None:
         """The reverse graph, if it fits."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from strongsolve.db.records import ABSENT, DRAW, LOSE, PLY, TIE, WIN
 from strongsolve.solver.compiler import rules
-from strongsolve.solver.compiler.machine import Array, apart, as_int, atomic_add
+from strongsolve.solver.compiler.machine import Array, apart, as_int, atomic_add, exchange
 from strongsolve.solver.compiler.stops import Broken, ScratchFull
 from strongsolve.solver.passes.heap import pop, push
 from strongsolve.solver.passes.judge import TIES, after_move, best_record, forced_loss, merit
@@ -36,8 +36,8 @@ class ReverseGraph(NamedTuple):
 
     Slots here count from the tier's first. If there are `steps`, they serve instead.
 
-    An undecided position may *watch* a child that kept it from being lost, by a byte of that
-    child's slot. No other child's win can then be the last, so it calls for no new look.
+    An undecided position may *watch* a child that kept it from being lost, by four bits made
+    from that child's slot. No other child's win can then be the last, so it calls for no new look.
     """
 
     starts: Array
@@ -223,13 +223,25 @@ def _is_open(held: int, final: int) -> bool:
 
 def _may_wait_for(table: Table, graph: ReverseGraph, parent: int, child: int) -> bool:
     if rules.FOLDED and len(graph.watches):
-        watched = as_int(graph.watches[parent - table.first])
-        return watched == 0 or watched == _byte_of(child)
+        place = parent - table.first
+        watched = as_int(graph.watches[place >> 1]) >> 4 * (place & 1) & 15
+        return watched == 0 or watched == _tag_of(child)
     return True
 
 
-def _byte_of(slot: int) -> int:
-    return bucket_of(slot, 256) or 1
+def _watch(table: Table, graph: ReverseGraph, parent: int, child: int) -> None:
+    """Two slots share a byte, and a write that was lost would leave a watch that never fires."""
+    index, shift = parent - table.first >> 1, 4 * (parent - table.first & 1)
+    while True:
+        held = as_int(graph.watches[index])
+        new = held & ~(15 << shift) | _tag_of(child) << shift
+        if new == held or exchange(graph.watches, index, held, new) == held:
+            return
+
+
+def _tag_of(slot: int) -> int:
+    """From 1 to 15."""
+    return 1 + (15 * bucket_of(slot, 256) >> 8)
 
 
 def _settle_if_lost(
@@ -239,7 +251,7 @@ def _settle_if_lost(
     position = visit(table, scratch, slot)
     record = forced_loss(table, scratch, position, horizon, lot)
     if rules.FOLDED and record == DRAW and len(graph.watches):
-        graph.watches[slot - table.first] = _byte_of(as_int(scratch[CHILDREN, 0]))
+        _watch(table, graph, slot, as_int(scratch[CHILDREN, 0]))
     return -1 if record == DRAW else write(table, slot, position, record)
 
 
