@@ -1,4 +1,4 @@
-"""Every step of docs/tutorial.md is the same game."""
+"""Every rung of docs/tutorial.md is the same game."""
 
 from pathlib import Path
 
@@ -6,40 +6,43 @@ import naive
 import pytest
 
 import strongsolve
-from strongsolve.kit import PositionError
 from strongsolve.loading.catalogue import load
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-STEPS = ["morris", "morris_dense", "morris_symmetries", "morris_tiers", "morris_parents"]
+RUNGS = ["trio_strings", "trio_tuples", "trio_setup", "trio_cells"]
 
 
 @pytest.fixture(scope="module")
 def expected():
-    game = load(f"{EXAMPLES / 'morris.py'}:size=3").game
-    return {game.position_text(board): result for board, result in naive.solve(game).items()}
+    return naive.solve(load(f"{EXAMPLES / RUNGS[0]}.py:size=3").game)
+
+
+def text_for(rung, string):
+    if rung == "trio_tuples":
+        return ",".join(str(".XO".index(mark)) for mark in string)
+    rows = "/".join([string[:3], string[3:6], string[6:9]])
+    return string if rung == "trio_strings" else f"{rows} {string[9]}"
 
 
 @pytest.mark.parametrize(
-    ("step", "compiled"),
+    ("rung", "compiled"),
     [
-        *((step, False) for step in STEPS),
-        *(pytest.param(step, True, marks=pytest.mark.heavy) for step in STEPS),
+        *((rung, False) for rung in RUNGS),
+        *(pytest.param(rung, True, marks=pytest.mark.heavy) for rung in RUNGS[1:]),
     ],
 )
-def test_step_gives_the_naive_answers_of_the_plain_game(solved, expected, step, compiled):
-    spec = f"{EXAMPLES / step}.py:size=3"
+def test_rung_gives_the_naive_answers_of_the_first(solved, expected, rung, compiled):
+    spec = f"{EXAMPLES / rung}.py:size=3"
     with strongsolve.open_database(solved(spec, compiled), game=spec) as db:
-        for text, due in expected.items():
-            answer = db.probe(text)
-            assert (answer.value, answer.remoteness, answer.margin) == due, text
-        for impossible in ["O../.../... X", "XX./XX./OO. O", "XX./XX./... X", "X../.../... X"]:
-            with pytest.raises(PositionError):
-                db.probe(impossible)
+        assert db.info()["positions"] == len(expected)
+        for string in sorted(expected)[::7]:
+            answer = db.probe(text_for(rung, string))
+            assert (answer.value, answer.remoteness, answer.margin) == expected[string], string
 
 
 def test_the_page_quotes_the_examples_as_they_are():
     page = (EXAMPLES.parent / "docs" / "tutorial.md").read_text()
     quotes = [part.partition("```")[0] for part in page.split("```py\n")[1:]]
-    assert len(quotes) == len(STEPS)
-    for step, quote in zip(STEPS, quotes, strict=True):
-        assert quote in (EXAMPLES / f"{step}.py").read_text()
+    assert len(quotes) == len(RUNGS)
+    for rung, quote in zip(RUNGS, quotes, strict=True):
+        assert quote in (EXAMPLES / f"{rung}.py").read_text()

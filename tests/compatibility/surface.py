@@ -19,7 +19,7 @@ from strongsolve.scripts import commands
 
 FOLDER = Path(__file__).parent
 # These classes have further members, for the program's own use.
-INSIDE = {"by_ply", "by_record", "remoteness_of", "tier_count", "exit_status"}
+INSIDE = {"by_ply", "by_record", "remoteness_of", "tier_count", "exit_status", "derived"}
 
 
 def pinned(name):
@@ -43,13 +43,14 @@ def members(name, thing):
     elif issubclass(thing, Exception):
         yield f"{name} is a {' and a '.join(base.__name__ for base in thing.__bases__)}"
     else:
-        if name in ("Game", "Grid", "ShortGame", "Tier"):
+        if name in ("Cells", "Game", "Grid", "Setup", "ShortGame", "Tier"):
             yield from parameters(name, thing)
         fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
         for member in {*vars(thing), *(field.name for field in fields)} - INSIDE:
             if not member.startswith("_"):
                 yield f"{name}.{member}"
-                if inspect.isroutine(method := getattr(thing, member, None)) and not fields:
+                is_method = inspect.isroutine(method := getattr(thing, member, None))
+                if is_method and (name == "Geometry" or not fields):
                     yield from parameters(f"{name}.{member}", method)
 
 
