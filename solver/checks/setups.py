@@ -4,29 +4,20 @@ from collections.abc import Iterator
 
 from strongsolve.kit.boards.declared import Declared, declared_of
 from strongsolve.kit.boards.index import State
-from strongsolve.kit.errors import IllegalPositionError, quoted
+from strongsolve.kit.boards.remedies import objection
 from strongsolve.kit.game import Game, Move
 from strongsolve.kit.view import as_written
 from strongsolve.solver.checks.symmetry import Comparison, Transform
-
-_COUNTS = "`play`, `count`, `captures`, `flips`, `promotes`, `fewest` and `counters`"
 
 
 def setup_problems(game: Game, state: State, moves: list[Move]) -> Iterator[tuple[str, str]]:
     """Of the moves from a position of a view."""
     if not (declared := declared_of(game)):
         return
-    sectors, position = declared.sectors, declared.position_of(state)
+    position = declared.position_of(state)
     for move in moves:
-        child, which = as_written(game).do_move(position, move), f"the move {quoted(move)}"
-        try:
-            sector = declared.fitting(child)[0]
-        except IllegalPositionError as error:
-            yield "setup", f"{which} gives {child!r}, but by the setup {error}: see {_COUNTS}"
-            continue
-        if not sectors.may_follow(state[0], sector):
-            before, after = (declared.described(sectors.by_number[n]) for n in (state[0], sector))
-            yield "setup", f"{which} leads from {before}, to {after}, which {_COUNTS} do not allow"
+        if cause := objection(declared, state, as_written(game).do_move(position, move)):
+            yield "setup", f"the move {move!r} {cause}"
 
 
 class Claims:

@@ -109,7 +109,7 @@ class Game:
 
     def __post_init__(self) -> None:
         if self.setup is not None:
-            if not hasattr(self.setup, "_fields_for"):
+            if isinstance(self.setup, type) or not hasattr(self.setup, "_fields_for"):
                 raise GameError("`setup=` takes a `Setup`, as in Setup(rectangle(3, 3), 'XO', ...)")
             for name, value in self.setup._fields_for(self).items():
                 object.__setattr__(self, name, value)

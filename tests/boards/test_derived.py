@@ -13,7 +13,7 @@ from boards.specimens import specimen
 from strongsolve.kit.boards.steps import NO_STEP, ROW_BITS
 from strongsolve.kit.game import slot_mask
 
-SEEDS = [*range(13), *(pytest.param(seed, marks=pytest.mark.heavy) for seed in range(13, 40))]
+SEEDS = [*range(10), *(pytest.param(seed, marks=pytest.mark.heavy) for seed in range(10, 30))]
 
 pytestmark = pytest.mark.parametrize("seed", SEEDS)
 

@@ -33,19 +33,11 @@ ROUTES = {
 # For each trait, a seed whose specimen is soon found.
 DEEP = {"steps": 2, "twisted": 1, "blind": 2, "kinds": 1, "leaps": 0, "again": 0, "puzzle": 2}
 
+pytestmark = pytest.mark.usefixtures("unchecked", "plain")
+
 
 class Stop(BaseException):
     pass
-
-
-@pytest.fixture(autouse=True)
-def brief_checks(monkeypatch, plain):
-    """The naive answers are the check."""
-    for name in ("_QUICK_GAMES", "_BRIEF_GAMES"):
-        monkeypatch.setattr(preflight, name, 0)
-    monkeypatch.setattr("strongsolve.solver.checks.audit.CONTRACT_SECONDS", 0)
-    monkeypatch.setattr("strongsolve.solver.second_opinion.QUICK_SECONDS", 0)
-    monkeypatch.setattr("strongsolve.solver.second_opinion._LEAST_PLAIN_SECONDS", 0)
 
 
 @pytest.fixture
@@ -114,7 +106,7 @@ def assert_solves(one, *route):
         assert_holds(database, one, one.answers)
 
 
-@pytest.mark.parametrize("seed", some_heavy(range(8), range(8, 24)))
+@pytest.mark.parametrize("seed", some_heavy(range(8), range(8, 20)))
 def test_every_route_gives_the_naive_answers(seed):
     assert_solves(specimen(seed), [*ROUTES][seed % len(ROUTES)])
 

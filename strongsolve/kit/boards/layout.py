@@ -1,10 +1,13 @@
 """Where the author's positions keep their cells, hands, counters and side."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
+from strongsolve.kit.boards.arguments import shown
 from strongsolve.kit.boards.cells import Cells
 from strongsolve.kit.boards.pieces import Pieces, Sector
 from strongsolve.kit.errors import SpecError, quoted, suggest
@@ -12,9 +15,15 @@ from strongsolve.kit.game import Position
 
 CELLS, SETS, HANDS, SIDE = WORDS = "cells", "sets", "hands", "side"
 
+_ORDER = "Check the order in `layout`"
+
 
 class Misfit(Exception):
     """A value is not laid out as was declared. The message says how."""
+
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(message)
+        self.remedy = remedy  # for the game's author
 
 
 @dataclass(frozen=True)
@@ -40,17 +49,24 @@ class Layout:
 
     def sector_of(self, position: Position) -> Sector:
         """The first side is to move, unless the position says otherwise."""
+        position = _without_lists(position)
         if _shape(position) != _shape(self.model):
-            raise Misfit("it is not shaped like the other positions")
+            raise Misfit(
+                f"it is not shaped like {shown(self.model)}",
+                _as_tuples(position) or "All positions must be nested alike",
+            )
         held = [*leaves(position)]
         parts = {word: [held[n] for n in places] for word, places in self.places.items()}
         counters = [parts[name][0] for name in self.pieces.counters]
         for number in (*parts.get(HANDS, ()), *counters):
             if not isinstance(number, Integral):
-                raise Misfit(f"a hand or a counter holds {number!r}, which is no integer")
+                raise Misfit(f"a hand or a counter holds {number!r}, which is no integer", _ORDER)
         (turn,) = parts.get(SIDE, self.turns[:1])
         if turn not in self.turns:
-            raise Misfit(f"its side is {turn!r}, which is not among `turns={self.turns!r}`")
+            raise Misfit(
+                f"its side is {turn!r}, which is not among `turns={self.turns!r}`",
+                f"{_ORDER}, or give `turns` the first side's value and then the second's",
+            )
         counts = (
             self._count_cells(parts[CELLS]) if CELLS in parts else self._count_sets(parts[SETS])
         )
@@ -62,15 +78,21 @@ class Layout:
     def _count_cells(self, cells: list[Any]) -> tuple[int, ...]:
         for cell in cells:
             if cell not in self.values:
-                raise Misfit(f"a cell holds {cell!r}, which is not among `values={self.values!r}`")
+                raise Misfit(
+                    f"a cell holds {cell!r}, which is not among `values={self.values!r}`",
+                    f"{_ORDER}, or give `values` an empty cell's, then one for each of `pieces`",
+                )
         return tuple(map(cells.count, self.values[1:]))
 
     def _count_sets(self, sets: list[Any]) -> tuple[int, ...]:
         if not all(isinstance(one, Cells) for one in sets):
-            raise Misfit("each of its sets must be `Cells`")
+            raise Misfit("each of its sets must be `Cells`", "Write Cells(...) for a set")
         cells = [cell for one in sets for cell in one]
         if len(set(cells)) < len(cells) or max(cells, default=0) >= self.pieces.cells:
-            raise Misfit("two pieces are on one cell, or one is off the board")
+            raise Misfit(
+                "two pieces are on one cell, or one is off the board",
+                f"A cell is a number below {self.pieces.cells}, in at most one set",
+            )
         return tuple(map(len, sets))
 
 
@@ -87,11 +109,7 @@ def layout_of(
     length = sum(map(len, places.values()))
     held = [0] * length if start is None else [*leaves(start)]
     if start is not None and (not isinstance(start, tuple) or len(held) != length):
-        parts = ", ".join(f"{len(some)} for {word!r}" for word, some in places.items())
-        raise SpecError(
-            f"`layout={' '.join(words)!r}` is for tuples of {length} items ({parts}), "
-            f"and the start is {quoted(start)}"
-        )
+        raise SpecError(_why_not(start, places, pieces))
     if values is None:
         texts = {held[n] for n in places.get(CELLS, ()) if isinstance(held[n], str)}
         empty = min(texts - set(letters), default=".")
@@ -119,6 +137,48 @@ def leaves(value: Any) -> Iterator[Any]:
             yield from leaves(item)
     else:
         yield value
+
+
+def _why_not(start: Position, places: dict[str, range], pieces: Pieces) -> str:
+    """The start is not a tuple of as many leaves as the layout has."""
+    if advice := _as_tuples(start):
+        return f"with a `Setup`, a position cannot be {shown(start)}. {advice}"
+    held, length = [*leaves(start)], sum(map(len, places.values()))
+    if CELLS in places and any(isinstance(leaf, Cells) for leaf in held):
+        advice = "For positions of `Cells`, write 'sets' in place of 'cells'"
+    elif len(held) == length + 1 and SIDE not in places and pieces.sides == 2:
+        advice = "If one is the side to move, add 'side' to `layout`"
+    elif len(held) == length - 1 and SIDE in places:
+        advice = "Add the side to move to positions, or take 'side' out of `layout`"
+    else:
+        advice = "Check the board, and that `layout` names each part of a position"
+    parts = ", ".join(f"{len(some)} for {word!r}" for word, some in places.items())
+    return (
+        f"`layout={' '.join(places)!r}` is for tuples of {length} items ({parts}), "
+        f"and the start has {len(held)}: {shown(start)}. {advice}"
+    )
+
+
+def _as_tuples(position: Position) -> str:
+    """What to write for a part that holds others and is no tuple, if there is one."""
+    for leaf in leaves(position):
+        if is_dataclass(leaf):
+            return f"Make {type(leaf).__name__} a NamedTuple, in place of a dataclass"
+        if isinstance(leaf, set | frozenset):
+            return "Write Cells(...) for a set, with 'sets' in `layout`"
+        if isinstance(leaf, list | np.ndarray) or _is_row_of_marks(leaf):
+            return f"Write tuple(...) in place of each {type(leaf).__name__}"
+    return "" if isinstance(position, tuple) else "Make it a tuple, or a NamedTuple"
+
+
+def _is_row_of_marks(leaf: Any) -> bool:
+    """As "X.." is, where "white" may well be a side."""
+    return isinstance(leaf, str) and len(leaf) > 1 and not (leaf.isalpha() and leaf[1:].islower())
+
+
+def _without_lists(value: Any) -> Any:
+    """A list is read like a tuple, though none is ever made."""
+    return tuple(map(_without_lists, value)) if isinstance(value, tuple | list) else value
 
 
 def _shape(value: Any) -> Any:

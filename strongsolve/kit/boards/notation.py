@@ -50,6 +50,8 @@ class Notation:
                     choices = ", ".join("".join(self.letters))
                     raise self._malformed(f"{mark!r} is not {choices} or '.'")
                 marks[cell] = self._marks[mark]
+        if any(len(word) > 1 and set(word) <= set(self._marks) for word in words):
+            raise self._malformed(self._shape())
         has_side = self.sides and words and not _NUMBER.fullmatch(words[-1])
         side = self._side(words.pop()) if has_side else None
         held = len(self.held)
@@ -105,8 +107,6 @@ class Notation:
         for side in (0, 1):
             if self._marks.get(word, " ") in self.letters[side]:
                 return side
-        if len(word) > 1 and set(word) <= set(self._marks):
-            raise self._malformed(self._shape())
         raise self._malformed(f"the side to move is {' or '.join(self.sides)}, not {quoted(word)}")
 
     def _shape(self) -> str:

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
+
+from strongsolve.kit.boards.arguments import are_integers, is_amounts, shown
+from strongsolve.kit.errors import SpecError
 
 Amounts: TypeAlias = int | Collection[int]  # any number up to one, or just those listed
 CounterRule: TypeAlias = Collection[int] | Callable[[int], Collection[int]]
@@ -78,22 +81,35 @@ class Pieces:
         """For a game that has no start, or in which any may follow any."""
         held = self.most[: self.kinds_of(2).start] if self.has_hands else ()
         hands = [range(most + 1 if with_hands else 1) for most in held]
-        counters = [() if callable(rule) else rule for rule in self.counters.values()]
+        counters = [() if callable(rule) else map(int, rule) for rule in self.counters.values()]
+        counted = [*product(*counters)]
         for counts in _vectors(self.most, self.cells):
-            for rest in product(product(*hands), product(*counters), range(self.sides)):
-                yield Sector(counts, *rest)
+            for held_now in product(*hands):
+                for rest in product(counted, range(self.sides)):
+                    yield Sector(counts, held_now, *rest)
 
     def is_enough(self, sector: Sector, side: int) -> bool:
         kinds = self.kinds_of(side)
         held = sector.hands[kinds.start : kinds.stop]
         return sum(sector.counts[kinds.start : kinds.stop]) + sum(held) >= self.fewest
 
+    def counted(self, name: str, now: int) -> Collection[int]:
+        """The values that a counter may have after a ply."""
+        if not callable(rule := self.counters[name]):
+            return rule
+        if not are_integers(values := rule(now)):
+            raise SpecError(
+                f"the counter {name!r} gives {shown(values)} for {now}: its function must list "
+                "the values that may come next, as in lambda n: [0, n + 1] if n < 50 else []"
+            )
+        return values
+
     def following(self, sector: Sector) -> Iterator[Sector]:
         """Those that one ply may lead to."""
         if not self.is_enough(sector, sector.side):
             return
-        rules = zip(self.counters.values(), sector.counters, strict=True)
-        counters = [*product(*(rule(now) if callable(rule) else rule for rule, now in rules))]
+        each = (map(int, values) for values in map(self.counted, self.counters, sector.counters))
+        counters = [*product(*each)]
         sides = {self.passed(sector).side, *[sector.side] * self.may_move_again}
         for moved, hands in self._moves(sector):
             for counts in self._takings(moved, sector.side):
@@ -116,27 +132,38 @@ class Pieces:
     def _takings(self, counts: tuple[int, ...], side: int) -> set[tuple[int, ...]]:
         """In a puzzle, the player's own pieces are taken."""
         own, other = self.kinds_of(side), self.kinds_of((side + 1) % self.sides)
-        on_board = sum(counts[own.start : own.stop])
-        captures = self.captures(on_board) if callable(self.captures) else self.captures
-        found = set()
-        for taken, turned in product(_choices(captures, other), _choices(self.flips, other)):
-            after = list(counts)
-            for kind in (*taken, *turned):
-                after[kind] -= 1
-            if min(after) >= 0:
-                for kind in turned:
-                    after[own[min(kind - other.start, len(own) - 1)]] += 1
+        enemies, found = counts[other.start : other.stop], set()
+        for taken in _choices(self._captures(sum(counts[own.start : own.stop])), enemies):
+            left = tuple(map(int.__sub__, enemies, taken))
+            for turned in _choices(self.flips, left):
+                after = list(counts)
+                after[other.start : other.stop] = map(int.__sub__, left, turned)
+                for place, amount in enumerate(turned):
+                    after[own[min(place, len(own) - 1)]] += amount
                 found.add(tuple(after))
         return found
+
+    def _captures(self, on_board: int) -> Amounts:
+        if not callable(self.captures):
+            return self.captures
+        amounts = self.captures(on_board)
+        if not (isinstance(amounts, bool) or is_amounts(amounts)):
+            raise SpecError(
+                f"`captures` gives {shown(amounts)} for a mover with {on_board} on the board: it "
+                "must give the most that a move takes, or a list of the possible numbers"
+            )
+        return amounts
 
 
 def _changed(numbers: tuple[int, ...], place: int, by: int) -> tuple[int, ...]:
     return (*numbers[:place], numbers[place] + by, *numbers[place + 1 :])
 
 
-def _choices(amounts: Amounts, kinds: range) -> Iterator[tuple[int, ...]]:
-    for amount in range(amounts + 1) if isinstance(amounts, int) else amounts:
-        yield from combinations_with_replacement(kinds, amount)
+def _choices(amounts: Amounts, counts: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """How many of each kind may go."""
+    if not isinstance(amounts, Collection):
+        return _vectors(counts, int(amounts))
+    return (some for some in _vectors(counts, int(max(amounts))) if sum(some) in amounts)
 
 
 def _vectors(most: tuple[int, ...], total: int) -> Iterator[tuple[int, ...]]:

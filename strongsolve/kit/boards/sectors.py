@@ -6,11 +6,12 @@ the number next to it. The numbers and the order of the tiers are part of the fi
 
 from collections.abc import Iterable, Mapping
 from itertools import islice
+from math import prod
 
 from strongsolve.kit.boards.pieces import ANY, Pieces, Sector
 from strongsolve.kit.errors import SpecError
 
-MOST_SECTORS = 100_000
+MOST_SECTORS, MOST_LINKS = 100_000, 5_000_000
 
 
 class Sectors:
@@ -73,18 +74,28 @@ class Sectors:
 
 def _reached(pieces: Pieces, start: Sector | None) -> dict[Sector, set[Sector]]:
     """Each sector, with those that follow it."""
+    _require_few(prod(len(rule) for rule in pieces.counters.values() if not callable(rule)))
     if pieces.play == ANY:
-        return {sector: set() for sector in _few(pieces.every_sector(with_hands=True))}
+        every = _few(pieces.every_sector(with_hands=True))
+        if start and start not in every:
+            raise SpecError("the start has more in hand than `count`, or is outside `counters`")
+        return {sector: set() for sector in every}
     waiting = [start] if start else _few(pieces.every_sector(with_hands=False))
     if not start:
         sides = range(pieces.sides)
         waiting = [one for one in waiting if all(pieces.is_enough(one, side) for side in sides)]
     following: dict[Sector, set[Sector]] = {}
+    links = 0
     while waiting:
         if (sector := waiting.pop()) not in following:
             following[sector] = set(pieces.following(sector))
             waiting += following[sector]
             _require_few(len(following))
+            if (links := links + len(following[sector])) > MOST_LINKS:
+                raise SpecError(
+                    "a ply may change the counts and counters in too many ways: give each counter "
+                    "a function, as in lambda n: [0, n + 1] if n < 50 else [], or write play='any'"
+                )
     if not following:
         raise SpecError("the setup allows no position: `fewest` is more than `count`")
     return following
@@ -100,7 +111,7 @@ def _require_few(count: int) -> None:
     if count > MOST_SECTORS:
         raise SpecError(
             f"the pieces, hands and counters have over {MOST_SECTORS:,} combinations of counts: "
-            "lower `count`, or give each counter an end"
+            "lower `count`, or give each counter an end. Each letter of `pieces` is a kind of piece"
         )
 
 

@@ -1,15 +1,16 @@
 """`Setup`: the one declaration of a board and its pieces. docs/boards.md is its manual."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, TypeAlias
 
+from strongsolve.kit.boards.arguments import are_integers, require_types
 from strongsolve.kit.boards.declared import Declared, MoveText
 from strongsolve.kit.boards.geometry import Geometry
 from strongsolve.kit.boards.layout import HANDS, Layout, Misfit, layout_of
 from strongsolve.kit.boards.orbits import Permutation, inverse
 from strongsolve.kit.boards.pieces import ANY, PLAYS, Amounts, CounterRule, Pieces, Sector
-from strongsolve.kit.errors import SpecError, quoted, suggest
+from strongsolve.kit.errors import SpecError, quoted
 from strongsolve.kit.game import Game, Position, identity
 
 Symmetry: TypeAlias = str | Sequence[int]  # a name, or where each cell goes
@@ -76,11 +77,10 @@ class Setup:
         }
 
     def _declared(self, game: Game) -> Declared:
-        if not isinstance(self.board, Geometry):
-            raise SpecError("a `Setup` starts with a board, such as rectangle(5, 5)")
+        require_types(vars(self))
         pieces, words = self._pieces(game), self.layout.replace(",", " ").split()
         example = self.example if game.start is None else game.start
-        layout = layout_of(words, pieces, example, self.values, self.turns, self.relative)
+        layout = layout_of(words, pieces, example, self.values, self.turns, bool(self.relative))
         if (self.relative or self.colours) and len({*map(len, pieces.letters[:2])}) > 1:
             raise SpecError("`relative` and `colours` need two sides with as many kinds of piece")
         group = self._group()
@@ -91,22 +91,15 @@ class Setup:
         letters, cells = _letters(self.pieces, game.players), len(self.board.cells)
         every = "".join(letters)
         if self.play not in PLAYS:
-            raise SpecError(f"`play` cannot be {quoted(self.play)}. {suggest(self.play, PLAYS)}")
+            choices = ", ".join(map(repr, PLAYS))
+            raise SpecError(f"`play` cannot be {quoted(self.play)}. Choose from: {choices}")
         counts = self.count if isinstance(self.count, Mapping) else dict.fromkeys(every, self.count)
         if unknown := counts.keys() - set(every):
-            raise SpecError(f"`count` has {quoted(min(unknown))}, which is no piece")
-        most = tuple(cells if (n := counts.get(letter)) is None else n for letter in every)
-        for name, amounts in ("count", most), ("captures", self.captures), ("flips", self.flips):
-            listed = [] if callable(amounts) else [amounts] if isinstance(amounts, int) else amounts
-            if not isinstance(listed, Iterable) or not all(
-                type(n) is int and n >= 0 for n in listed
-            ):
-                raise SpecError(f"`{name}` takes whole numbers from 0, not {quoted(amounts)}")
+            raise SpecError(f"`count` has {quoted(min(unknown))}, but the pieces are {every!r}")
+        most = tuple(cells if (n := counts.get(letter)) is None else int(n) for letter in every)
         for name, rule in self.counters.items():
             if callable(rule) and (game.start is None or self.play == ANY):
                 raise SpecError(f"with no start, or any play, list the values of {quoted(name)}")
-            if not callable(rule) and not (isinstance(rule, Iterable) and rule):
-                raise SpecError(f"the counter {quoted(name)} needs its values, such as range(10)")
         return Pieces(
             *(letters, cells, most, self.play, self.captures, self.flips, self.promotes),
             *(self.fewest, HANDS in self.layout.replace(",", " ").split(), self.counters),
@@ -142,7 +135,7 @@ class Setup:
     def _permutation(self, symmetry: Symmetry) -> Permutation:
         if isinstance(symmetry, str):
             return self.board.symmetry(symmetry)
-        if not isinstance(symmetry, Iterable) or sorted(symmetry) != list(self.board.cells):
+        if not are_integers(symmetry) or sorted(symmetry) != list(self.board.cells):
             raise SpecError(
                 f"a symmetry is a name, or every cell in some order: {quoted(symmetry)}"
             )
@@ -151,9 +144,9 @@ class Setup:
 
 def _letters(pieces: str | Sequence[str], players: int) -> tuple[str, str, str]:
     groups = [pieces] if isinstance(pieces, str) and players == 1 else list(pieces)
-    if not all(isinstance(group, str) for group in groups):
-        raise SpecError(f"`pieces` takes letters, as in 'XO' or ('xX', 'oO'), not {quoted(pieces)}")
     first, second, neutral, *others = *groups, "", "", ""
+    if players not in (1, 2):
+        raise SpecError("`players` must be 1 or 2")
     if (
         any(others)
         or not first
@@ -161,7 +154,8 @@ def _letters(pieces: str | Sequence[str], players: int) -> tuple[str, str, str]:
         or (len(groups) > 2 and pieces == "".join(groups))
     ):
         wanted = "'o'" if players == 1 else "'XO', or ('xX', 'oO') for several kinds"
-        raise SpecError(f"`pieces` needs letters for {players} side(s), as in {wanted}")
+        hint = ". A puzzle's game has `players=1`" * (players == 2 and not second)
+        raise SpecError(f"`pieces` needs letters for {players} side(s), as in {wanted}{hint}")
     every = first + second + neutral
     if len(set(every)) < len(every) or not every.isalpha():
         raise SpecError(f"each piece needs a letter of its own, unlike {quoted(pieces)}")
@@ -172,9 +166,11 @@ def _first_sector(layout: Layout, start: Position | None) -> Sector | None:
     try:
         sector = None if start is None else layout.sector_of(start)
     except Misfit as error:
-        raise SpecError(f"the start does not fit the setup: {error}") from None
-    if sector and not all(map(int.__le__, sector.counts, layout.pieces.most)):
-        raise SpecError("the start has more pieces than `count`")
+        raise SpecError(f"the start does not fit the setup: {error}. {error.remedy}") from None
+    letters, counts = "".join(layout.pieces.letters), sector.counts if sector else ()
+    for letter, count, most in zip(letters, counts, layout.pieces.most, strict=False):
+        if count > most:
+            raise SpecError(f"the start has {count} {letter}, and `count` allows {most}")
     return sector
 
 
