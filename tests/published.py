@@ -188,3 +188,24 @@ CHESS_LONGEST_WIN = {
     "KRvKN": 79,
     "KRvKB": 57,
 }
+
+# The positions by the triangle's side: brianhliou/solved-games. Side 4 is GamesmanClassic's too.
+Y = {
+    "reachable": {1: 2, 2: 13, 3: 257, 4: 16505, 5: 3337584},
+    "side_4": {"start": ("win", 7), "win": 10630, "lose": 5875},
+}
+
+# GamesmanClassic's mharegame.c, in which the hounds may stall for ever.
+HARE_AND_HOUNDS_START = ("win", 23)
+
+# Wikipedia's "L game". Symmetric positions are merged.
+L_GAME = {"start": "draw", "unique": 2296, "lose_in_0": 15, "lose_later": 14}
+
+# 3x3: Gardner 1962, as reported in brianhliou/solved-games. 6x3: GamesmanClassic's mhexapawn.c.
+HEXAPAWN = {
+    "3x3": {"start": ("lose", 6)},
+    "6x3": {"start": ("lose", 8), "win": 17710, "lose": 46364},
+}
+
+# OEIS A112737: the English board's positions by jumps from the central hole, with images merged.
+ENGLISH_PEGS_BY_JUMPS = [1, 1, 2, 8, 39, 171, 719, 2757, 9751, 31312, 89927]
