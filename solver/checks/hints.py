@@ -54,7 +54,7 @@ class _Hinter:
         # Many a rule is lopsided only in how it ends, so endings take turns with the rest.
         random.Random(0).shuffle(states)
         kinds = ([one for one in states if bool(game.primitive(one)) == over] for over in (1, 0))
-        self._states = [*filter(None, chain([game.start], *zip_longest(*kinds)))]
+        self._states = [*dict.fromkeys(filter(None, chain([game.start], *zip_longest(*kinds))))]
 
     def try_the_board(self) -> None:
         claimed, every = self._declared.index.group, self._declared.geometry.symmetries
