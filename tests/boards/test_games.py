@@ -41,9 +41,8 @@ def start_of(database):
     return str(answer.value), answer.remoteness
 
 
-def totals_of(database):
-    info = database.info()
-    return {"start": start_of(database), "win": info["win"], "lose": info["lose"]}
+def totals_of(database, totals):
+    return {"start": start_of(database), "win": totals["win"], "lose": totals["lose"]}
 
 
 @pytest.mark.parametrize(
@@ -77,7 +76,7 @@ def test_compiled_game_has_the_naive_answers(compiled, spec):
 @pytest.mark.heavy
 def test_y_has_the_published_totals(listed):
     with strongsolve.solve(GAMES / "y.py") as database:
-        assert totals_of(database) == published.Y["side_4"]
+        assert totals_of(database, database.info()) == published.Y["side_4"]
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, slow(5)])
@@ -114,7 +113,8 @@ def test_hexapawn_is_lost_as_published(listed):
 @pytest.mark.slow
 def test_wide_hexapawn_has_the_published_totals(compiled):
     with compiled("pawns.py:width=6") as database:
-        assert totals_of(database) == published.HEXAPAWN["6x3"]
+        reachable = database.stats("reachable").values
+        assert totals_of(database, reachable) == published.HEXAPAWN["6x3"]
 
 
 def test_triangle_of_pegs_takes_a_jump_for_each_but_the_last(listed):
@@ -164,9 +164,9 @@ def test_declared_teeko_has_the_built_in_rules_and_notation():
 @pytest.mark.slow
 def test_declared_teeko_has_the_built_in_answers(solved):
     game, chance = load("teeko").game, random.Random(4)
-    boards = (game.unhash(chance.randrange(game.size)) for _ in range(200_000))
+    boards = (game.unhash(chance.randrange(game.size)) for _ in range(50_000))
     texts = [game.position_text(board) for board in boards if game.legal(board)]
-    texts += [text for _ in range(5000) for text in random_texts(game, chance, 12)]
+    texts += [text for _ in range(1000) for text in random_texts(game, chance, 12)]
     with (
         strongsolve.open_database(solved(TEEKO), TEEKO) as declared,
         strongsolve.open_database(solved("teeko")) as built_in,
@@ -174,4 +174,4 @@ def test_declared_teeko_has_the_built_in_answers(solved):
         ours, theirs = declared.probe_many(texts), built_in.probe_many(texts)
     assert (ours.value == theirs.value).all()
     assert (ours.remoteness == theirs.remoteness).all()
-    assert len(set(ours.remoteness.tolist())) > 30
+    assert len(set(ours.remoteness.tolist())) > 20

@@ -215,8 +215,11 @@ def test_two_workers_give_the_naive_answers(tmp_path):
         assert_holds(database, one, one.answers)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("trait", DEEP)
+@pytest.mark.heavy
+@pytest.mark.parametrize(
+    "trait",
+    ["twisted", *(pytest.param(one, marks=pytest.mark.slow) for one in ("leaps", "puzzle"))],
+)
 def test_compiled_kernels_give_the_naive_answers(trait, monkeypatch):
     one = specimen(0, "flat", trait)
     monkeypatch.setenv("STRONGSOLVE_COMPILE", "1")

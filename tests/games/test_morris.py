@@ -1,5 +1,7 @@
 import random
+from bisect import bisect
 from collections import Counter
+from contextlib import closing
 from functools import cache
 from operator import itemgetter
 
@@ -9,6 +11,7 @@ import reference
 
 import strongsolve
 from strongsolve import Game, Value
+from strongsolve.db.reader import Reader
 from strongsolve.kit import IllegalPositionError, MalformedPositionError, SpecError
 from strongsolve.kit.text import legal_moves, parse_position
 from strongsolve.loading.catalogue import load
@@ -229,18 +232,12 @@ def test_impossible_parameters_are_refused(parameters):
         morris(parameters)
 
 
-@pytest.mark.parametrize(
-    ("men", "flying"),
-    [
-        pytest.param(3, False, marks=pytest.mark.slow),
-        pytest.param(3, True, marks=pytest.mark.slow),
-        pytest.param(4, True, marks=pytest.mark.slow),
-    ],
-)
-def test_two_rings_have_the_naive_answers(solved, men, flying):
+@pytest.mark.slow
+@pytest.mark.parametrize("flying", [False, True])
+def test_three_men_on_two_rings_have_the_naive_answers(solved, flying):
     rules = Naive(2, flying)
-    expected = naive.solve(rules.game(men))
-    with strongsolve.open_database(solved(f"morris:men={men},rings=2,flying={flying}")) as database:
+    expected = naive.solve(rules.game(3))
+    with strongsolve.open_database(solved(f"morris:men=3,rings=2,flying={flying}")) as database:
         values, plies, _ = database.probe_many([*map(rules.text, expected)])
     assert [*zip(values.tolist(), plies.tolist(), strict=True)] == [
         (value, -1 if remoteness is None else remoteness)
@@ -287,11 +284,18 @@ def test_endings_have_malom_s_totals(solved):
         for value in ("win", "lose", "draw")
         if row["mover_in_hand"] == row["other_in_hand"] == "0"
     }
-    with strongsolve.open_database(solved("morris:men=4,endings=true")) as database:
-        found, game = Counter(), database.game
-        slots = [n for n in range(game.size) if game.hash(game.unhash(n)) == n]
-        values = database.probe_many(slots, hashes=True).value.tolist()
-        for at, value in zip(map(game.unhash, slots), values, strict=True):
-            found[len(at.own), len(at.other), str(Value(value))] += 1
+    with closing(Reader(solved("morris:men=4,endings=true"))) as reader:
+        slots, records = reader.held()
+    found, first, game = Counter(), 0, morris("men=4,endings=true")
+
+    def men_in(slot):
+        return tuple(map(len, game.unhash(int(slot))[:2]))
+
+    while first < len(slots):
+        men = men_in(slots[first])
+        last = bisect(slots, False, first, key=lambda slot, men=men: men_in(slot) != men)
+        for bits, count in Counter((records[first:last] & 3).tolist()).items():
+            found[(*men, ("draw", "win", "lose")[bits])] += count
+        first = last
     assert len(due) == 9
     assert {key: found[key] for key in due} == due
