@@ -182,7 +182,7 @@ def test_a_users_text_stays_text(page):
     [
         ("hub", "<b>,$e$,s&,w,s&,hub,w", "<b> $e$ s& w s&-hubxw", "L wins"),
         ("pegs", "a4,a2", "a4-a2xa3", "Your move"),
-        ("kinds", "a1,=Xa1:large=1,b1,=ob1,b2,=xb2", "Xa1:large=1 ob1 xb2", "x wins"),
+        ("kinds", "a1,=Xa1,b1,=ob1,b2,=xb2", "Xa1 ob1 xb2", "x wins"),
     ],
 )
 def test_a_declared_game_is_played_on_its_board(page, name, spots, moves, verdict):
