@@ -90,6 +90,8 @@ class Specimen:
         self._every = self._every_position()
         self.at = {self.written(at): at for at in sorted(self._every)}
         self.game = self._game()
+        if trait == "twisted" and not self.game.derived.sectors.twins:
+            raise Unsuited
         if len(naive.explore(self.game, self.roots)) < FEWEST_POSITIONS:
             raise Unsuited
 
