@@ -14,12 +14,14 @@ from pathlib import Path
 from measure import PROGRAM, measure, megabytes, print_row
 
 WANDER = Path(__file__).absolute().with_name("wander.py")
+EXAMPLES = Path(__file__).absolute().parents[1] / "examples"
 QUICK = {
     "quixo": "quixo:size=4",
     "connect4-5x4": "connect4:width=5,height=4",
     "connect4-5x5": "connect4:width=5,height=5",
     "connect4-6x4": "connect4:width=6,height=4",
     "teeko": "teeko",
+    "five-mens-morris": "morris:men=5,rings=2,flying=false",
     "KQvKR": "chess:pieces=KQvKR",
     "subtraction-1M": "subtraction:tokens=1000000",
     "subtraction-10M": "subtraction:tokens=10000000",
@@ -31,6 +33,8 @@ QUICK = {
     "hanoi-14": "hanoi:discs=14",
 }
 LONG = {
+    "teeko-example": str(EXAMPLES / "teeko.py"),
+    "morris-endings": "morris:men=6,endings=true",
     "kalah-5,3": "kalah:pits=5,seeds=3",
     "connect4-5x6": "connect4:width=5,height=6",
     "dobutsu": "dobutsu",

@@ -86,6 +86,7 @@ def refusal(game, folder):
         ({"pieces": {"X", "O"}}, "`pieces` takes letters"),
         ({"pieces": ".XO"}, "as in 'XO'"),
         ({"pieces": "X"}, "`players=1`"),
+        ({"pieces": ("Black", "White")}, "look like names"),
         ({"pieces": ("red", "blue")}, "a letter of its own"),
         ({"players": 3}, "`players` must be 1 or 2"),
         ({"players": 1}, "a puzzle has no 'side'"),

@@ -156,6 +156,11 @@ def _letters(pieces: str | Sequence[str], players: int) -> tuple[str, str, str]:
         wanted = "'o'" if players == 1 else "'XO', or ('xX', 'oO') for several kinds"
         hint = ". A puzzle's game has `players=1`" * (players == 2 and not second)
         raise SpecError(f"`pieces` needs letters for {players} side(s), as in {wanted}{hint}")
+    if all(len(word) > 3 and word[1:].islower() for word in (first, second)):
+        raise SpecError(
+            f"each letter of `pieces` is a kind of piece, and {quoted(pieces)} look like names: "
+            "write 'BW' for one kind a side, or capitals for one side's, as in ('KQRB', 'kqrb')"
+        )
     every = first + second + neutral
     if len(set(every)) < len(every) or not every.isalpha():
         raise SpecError(f"each piece needs a letter of its own, unlike {quoted(pieces)}")
