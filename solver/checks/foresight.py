@@ -77,7 +77,7 @@ def likely_calls(job: Job, program: Program, pool: Pool, room: int) -> Iterator[
     if job.every_legal_slot:
         yield tabled(prove_kernels.check_presence), table, _ROWS, *_BLOCK, _ROWS
     if steps_back and not game.moves_again:
-        yield tabled(retrograde.find_losses), table, _ROWS, NO_GRAPH, *_BLOCK, 0
+        yield tabled(retrograde.find_losses), table, _ROWS, *_BLOCK, 0
     if steps_back:
         yield tabled(retrograde.step_back), table, _ROWS, NO_GRAPH, *_BLOCK, 0, 0
     yield program(kernels.summarise), bare, _ROWS, _NUMBERS, _NUMBERS

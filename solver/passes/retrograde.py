@@ -17,6 +17,7 @@ from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pieces import Cursor, Stage
 from strongsolve.solver.run.pool import GameFailure, Pool
 from strongsolve.solver.table import packing
+from strongsolve.solver.table.access import WIDE
 from strongsolve.solver.table.pages import Pages
 from strongsolve.solver.table.store import Store
 
@@ -34,7 +35,7 @@ _SLOTS_FOR_A_THIN_SCAN = 1 << 24
 _SAMPLE = 1021
 _FOLLOW_QUOTA = 1 << 19
 _SETTLE_SHARE = 0.3  # of a looping tier's work, for the progress bar
-NO_GRAPH = ReverseGraph(*(np.zeros(0, kind) for kind in (np.int64, np.uint32, np.int64, np.uint8)))
+NO_GRAPH = ReverseGraph(*(np.zeros(0, kind) for kind in (np.int64, np.uint32, np.int64)))
 
 
 class Retrograde:
@@ -70,7 +71,6 @@ class Retrograde:
         self._blocks = [block for block in self._blocks if self._has_members(block)]
         if not self._has_parents:
             self._graph = self._graph_of_steps(is_resumed) or self._pool.restarting(self._link)
-        self._graph = self._graph and self._with_watches(self._graph)
         for stage in (Stage.WINS, Stage.TIES):
             if self.cursor.stage <= stage and self._blocks:
                 self.cursor = max(self.cursor, Cursor(stage))
@@ -143,15 +143,6 @@ class Retrograde:
             return None
         return NO_GRAPH._replace(steps=self._steps.with_images(self._noted))
 
-    def _with_watches(self, graph: ReverseGraph) -> ReverseGraph:
-        """If they fit, with room left for the records to widen."""
-        size = self._last - self._first
-        needed = graph.starts.nbytes + graph.edges.nbytes + 4 * size
-        is_of_use = self._program.flags["FOLDED"] and not self._game.moves_again
-        if not is_of_use or self._store.compact or self._store.make_room(needed) < needed:
-            return graph
-        return graph._replace(watches=Pages(size // 2 + 1, np.uint8).array)
-
     def _link(self) -> ReverseGraph | None:
         """The reverse graph, if it fits."""
         size, kernel = self._last - self._first, self._program(retrograde_kernels.link)
@@ -208,7 +199,7 @@ class Retrograde:
             return self._pass(STEP_BACK, step_back, graph, (base + WIN, base + LOSE))
         if step != FIND_LOSSES:
             self._pass(STEP_FROM_LOSSES, step_back, graph, (base + good, base + good))
-        self._pass(FIND_LOSSES, self._program(retrograde_kernels.find_losses), graph, (base + TIE,))
+        self._pass(FIND_LOSSES, self._program(retrograde_kernels.find_losses), (), (base + TIE,))
         return self._thin + 1
 
     def _looking_forward_is_cheaper(self, record: int) -> bool:
@@ -221,7 +212,7 @@ class Retrograde:
         share = int(decided) / max(int(np.count_nonzero(sample)), 1)
         self._report(_SETTLE_SHARE + (1 - _SETTLE_SHARE) * share)
         due = int(np.count_nonzero(sample == record))
-        cost = 1 if self._graph and len(self._graph.watches) else WIN_COST
+        cost = 1 if self._program.flags["FOLDED"] and self._store.table.book != WIDE else WIN_COST
         return not self._game.moves_again and due * cost > undecided
 
     def _pass(

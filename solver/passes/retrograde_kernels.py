@@ -2,18 +2,31 @@
 
 A record may be provisional: a win or tie through a child in another tier, which a quicker way
 inside this one can still replace. It is final once the level reaches its remoteness.
+
+With a folded hash, an undecided position *watches* a child that kept it from being lost, by a tag
+made from that child's slot. No other child's win can then be the last, so it calls for no new look.
 """
 
 from typing import NamedTuple
 
 from strongsolve.db.records import ABSENT, DRAW, LOSE, PLY, TIE, WIN
 from strongsolve.solver.compiler import rules
-from strongsolve.solver.compiler.machine import Array, apart, as_int, atomic_add, exchange
+from strongsolve.solver.compiler.machine import Array, apart, as_int, atomic_add
 from strongsolve.solver.compiler.stops import Broken, ScratchFull
 from strongsolve.solver.passes.heap import pop, push
 from strongsolve.solver.passes.judge import TIES, after_move, best_record, forced_loss, merit
 from strongsolve.solver.passes.step_kernels import is_played, list_steps_back
-from strongsolve.solver.table.access import Table, bucket_of, expect, inside, members_holding, read
+from strongsolve.solver.table.access import (
+    TAGS,
+    Table,
+    bucket_of,
+    expect,
+    inside,
+    may_have_tag,
+    members_holding,
+    read,
+    set_tag,
+)
 from strongsolve.solver.table.bitmaps import slots_in
 from strongsolve.solver.table.positions import (
     CHILDREN,
@@ -35,15 +48,11 @@ class ReverseGraph(NamedTuple):
     """For a game with no `parents`: slot n's are `edges[starts[n]:starts[n + 1]]`.
 
     Slots here count from the tier's first. If there are `steps`, they serve instead.
-
-    An undecided position may *watch* a child that kept it from being lost, by four bits made
-    from that child's slot. No other child's win can then be the last, so it calls for no new look.
     """
 
     starts: Array
     edges: Array
     steps: Array
-    watches: Array
 
 
 def step_back(
@@ -132,12 +141,15 @@ def follow(
                 return level
 
 
-def find_losses(
-    table: Table, scratch: Array, graph: ReverseGraph, first: int, last: int, horizon: int
-) -> None:
+def find_losses(table: Table, scratch: Array, first: int, last: int, horizon: int) -> None:
     """Look forward from every undecided member, which beats stepping back from many wins."""
-    for slot in members_holding(table, first, last, DRAW, DRAW):
-        _settle_if_lost(table, scratch, graph, slot, horizon, _LOT_IN_ORDER)
+    if rules.FOLDED:
+        for slot in slots_in(table.members, first, last):
+            if read(table, slot) == DRAW:
+                _settle_if_lost(table, scratch, slot, horizon, _LOT_IN_ORDER)
+    else:
+        for slot in members_holding(table, first, last, DRAW, DRAW):
+            _settle_if_lost(table, scratch, slot, horizon, _LOT_IN_ORDER)
 
 
 def sweep(table: Table, scratch: Array, first: int, last: int, horizon: int) -> None:
@@ -188,8 +200,8 @@ def _update_parents(table: Table, scratch: Array, graph: ReverseGraph, slot: int
         if rules.MOVES_AGAIN:
             least = _reconsider(table, scratch, parent, horizon)
         elif offered & 3 == LOSE:
-            if held == DRAW and _may_wait_for(table, graph, parent, slot):
-                least = _settle_if_lost(table, scratch, graph, parent, horizon, _LOT_AT_RANDOM)
+            if held == DRAW and _may_wait_for(table, parent, slot):
+                least = _settle_if_lost(table, scratch, parent, horizon, _LOT_AT_RANDOM)
         elif _is_open(held, child) and merit(offered) > merit(held):
             if not rules.HAS_STEPS:
                 least = write(table, parent, visit(table, scratch, parent), offered)
@@ -221,37 +233,20 @@ def _is_open(held: int, final: int) -> bool:
     return held != ABSENT and held != TIE and held & 3 != LOSE
 
 
-def _may_wait_for(table: Table, graph: ReverseGraph, parent: int, child: int) -> bool:
-    if rules.FOLDED and len(graph.watches):
-        place = parent - table.first
-        watched = as_int(graph.watches[place >> 1]) >> 4 * (place & 1) & 15
-        return watched == 0 or watched == _tag_of(child)
-    return True
-
-
-def _watch(table: Table, graph: ReverseGraph, parent: int, child: int) -> None:
-    """Two slots share a byte, and a write that was lost would leave a watch that never fires."""
-    index, shift = parent - table.first >> 1, 4 * (parent - table.first & 1)
-    while True:
-        held = as_int(graph.watches[index])
-        new = held & ~(15 << shift) | _tag_of(child) << shift
-        if new == held or exchange(graph.watches, index, held, new) == held:
-            return
+def _may_wait_for(table: Table, parent: int, child: int) -> bool:
+    return not rules.FOLDED or may_have_tag(table, parent, _tag_of(child))
 
 
 def _tag_of(slot: int) -> int:
-    """From 1 to 15."""
-    return 1 + (15 * bucket_of(slot, 256) >> 8)
+    return 1 + (TAGS * bucket_of(slot, 256) >> 8)
 
 
-def _settle_if_lost(
-    table: Table, scratch: Array, graph: ReverseGraph, slot: int, horizon: int, lot: int
-) -> int:
+def _settle_if_lost(table: Table, scratch: Array, slot: int, horizon: int, lot: int) -> int:
     """Returns the canonical slot if an undecided position is lost, or -1."""
     position = visit(table, scratch, slot)
     record = forced_loss(table, scratch, position, horizon, lot)
-    if rules.FOLDED and record == DRAW and len(graph.watches):
-        _watch(table, graph, slot, as_int(scratch[CHILDREN, 0]))
+    if rules.FOLDED and record == DRAW:
+        set_tag(table, slot, _tag_of(as_int(scratch[CHILDREN, 0])))
     return -1 if record == DRAW else write(table, slot, position, record)
 
 

@@ -6,12 +6,15 @@ places are left out before it in its segment. A word that two segments share is 
 
 A tier's places hold a byte each, which is a code in the tier's *book* of 255 records. A tier that
 outgrows a book has the records themselves, in `wide`.
+
+A draw has several codes, so that its byte can carry a *tag* from 1 to `TAGS` at no cost. Only
+`set_tag` and `may_have_tag` tell them apart, and a tag is lost whenever the table changes its form.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strongsolve.db.records import ABSENT
+from strongsolve.db.records import ABSENT, DRAW, PLY
 from strongsolve.kit.bits import lowest_bit, pdep, popcount
 from strongsolve.kit.ranking import find_range
 from strongsolve.solver.compiler import rules
@@ -21,6 +24,7 @@ from strongsolve.solver.compiler.machine import (
     atomic_add,
     claim,
     equal_bytes,
+    exchange,
     load_wide,
     low_product,
     prefetch,
@@ -30,6 +34,7 @@ from strongsolve.solver.compiler.stops import Broken, TooNarrow
 from strongsolve.solver.table.bitmaps import within
 
 WIDE = -1  # in place of a book
+TAGS = 15
 UNPACKED = -1 << 32  # the upper half of a word of `members` whose slots are their own places
 
 
@@ -80,17 +85,38 @@ def encode(table: Table, record: int) -> int:
         if table.width < 8 and record >> 8 * table.width:
             raise TooNarrow
         return record
-    if record >= len(table.code_of):
+    return _enter(table, record, record)
+
+
+def _enter(table: Table, key: int, record: int) -> int:
+    if key >= len(table.code_of):
         raise TooNarrow
-    if not table.code_of[record]:
+    if not table.code_of[key]:
         end = table.meanings.shape[1] - 1
         code = atomic_add(table.meanings, table.book * (end + 1) + end, 1) + 1
         if code >= end:
             raise TooNarrow
         table.meanings[table.book, code] = record
         # If another thread got there first, this code is never used.
-        claim(table.code_of, record, code)
-    return as_int(table.code_of[record])
+        claim(table.code_of, key, code)
+    return as_int(table.code_of[key])
+
+
+def set_tag(table: Table, slot: int, tag: int) -> None:
+    """If the slot holds a draw, and no other thread writes to it meanwhile."""
+    if table.book != WIDE:
+        place, code = _place(table, slot), _enter(table, DRAW + tag * PLY, DRAW)
+        held = as_int(table.codes[place])
+        if held != code and table.meanings[table.book, held] == DRAW:
+            exchange(table.codes, place, held, code)
+
+
+def may_have_tag(table: Table, slot: int, tag: int) -> bool:
+    """Of a draw: whether it has this tag, or none."""
+    if table.book == WIDE:
+        return True
+    held = as_int(table.codes[_place(table, slot)])
+    return held == _code(table, DRAW) or held == _code(table, DRAW + tag * PLY)
 
 
 def store(table: Table, slot: int, code: int) -> None:
@@ -105,7 +131,7 @@ def store(table: Table, slot: int, code: int) -> None:
 
 
 def members_holding(table: Table, first: int, last: int, record: int, other: int) -> Iterator[int]:
-    """The members that hold either record, or did a moment ago."""
+    """The members that hold either record, or did a moment ago. It misses tagged draws."""
     code, other_code = _code(table, record), _code(table, other)
     code, other_code = code if code >= 0 else other_code, other_code if other_code >= 0 else code
     for word in range(first >> 5, (last + 31) >> 5 if code >= 0 else 0):

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import naive
+import numpy as np
 import pytest
 import tiny
 from boards.specimens import compilable, specimen
@@ -13,11 +14,13 @@ from distributed import Client, LocalCluster
 
 import strongsolve
 from strongsolve import PositionError
+from strongsolve.db.records import DRAW, PLY
 from strongsolve.loading.misere import misere
 from strongsolve.solver.checks import preflight
 from strongsolve.solver.passes.retrograde import Retrograde
 from strongsolve.solver.run.pieces import Stage
 from strongsolve.solver.run.workdir import WorkDir
+from strongsolve.solver.table.access import WIDE
 from strongsolve.solver.table.store import Store
 
 ROUTES = {
@@ -25,6 +28,7 @@ ROUTES = {
     "usual": lambda patch: None,
     "compact": tiny.compact,
     "tiny": tiny.shrink,
+    "small books": lambda patch: patch.setattr("strongsolve.solver.table.books.CODES", 16),
     "stepping back": lambda patch: scanning(patch, lambda level: False),
     "looking forward": lambda patch: scanning(patch, lambda level: level < 20),
     "by turns": lambda patch: scanning(patch, lambda level: level % 4 == 1),
@@ -43,18 +47,21 @@ class Stop(BaseException):
 @pytest.fixture
 def paths(monkeypatch):
     """Collects what the looping tiers were solved with."""
-    seen, levels, widen, watching = set(), Retrograde._levels, Store._widen, []
+    seen, levels, widen = set(), Retrograde._levels, Store._widen
+
+    def is_watching(store):
+        table = store.table
+        tagged = table.code_of[DRAW + PLY :: PLY]
+        return table.book != WIDE and np.isin(table.codes, tagged[tagged > 0]).any()
 
     def noting(retrograde):
         graph = retrograde._graph
         seen.update(name for name in ("steps", "edges") if graph and len(getattr(graph, name)))
-        watching[:] = [graph.watches] if graph else []
         levels(retrograde)
-        seen.update(["watches"] * any(one.any() for one in watching) + ["sweeps"] * (not graph))
-        watching.clear()
+        seen.update(["watches"] * int(is_watching(retrograde._store)) + ["sweeps"] * (not graph))
 
     def widening(store, tier):
-        seen.update(["widened"] * any(one.any() for one in watching))
+        seen.update(["widened"] * int(is_watching(store)))
         widen(store, tier)
 
     monkeypatch.setattr(Retrograde, "_levels", noting)
@@ -119,14 +126,14 @@ def test_parents_are_steps_unless_some_move_is_none(trait, paths):
 
 @pytest.mark.parametrize("trait", ["steps", "leaps"])
 def test_watches_outlast_a_widening_and_a_look_forward(trait, paths):
-    assert_solves(deep(trait), "tiny", "by turns")
+    assert_solves(deep(trait), "small books", "by turns")
     assert "widened" in paths
 
 
 @pytest.mark.parametrize("trait", some_heavy(["blind"], ["leaps"]))
 def test_compact_table_has_steps_but_no_graph(trait, paths):
     assert_solves(deep(trait), "compact")
-    assert paths == {"sweeps" if trait == "leaps" else "steps"}
+    assert paths == ({"sweeps"} if trait == "leaps" else {"steps", "watches"})
 
 
 @pytest.mark.parametrize("trait", ["again", "puzzle"])
