@@ -4,8 +4,6 @@ Each rung is solved by the command line in a process of its own, after a first s
 the cache of compiled code.
 """
 
-import argparse
-import json
 import tempfile
 from pathlib import Path
 
@@ -18,25 +16,27 @@ RUNGS = {
     "3. a `Setup`": "trio_setup.py",
     "4. `Cells`": "trio_cells.py",
 }
+SIZES = 4, 5
+UNCOMPILED = "trio_strings.py"  # which takes too long at the larger size
+
+
+def cost(file: str, size: int, output: Path) -> tuple[str, str]:
+    if file == UNCOMPILED and size == max(SIZES):
+        return "", ""
+    command = [*PROGRAM, "solve", f"{EXAMPLES / file}:size={size}", "-o", output, "--force"]
+    if file != UNCOMPILED:
+        measure(command)
+    run = measure(command)
+    return f"{run.seconds:.1f} s", megabytes(run.peak_bytes)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=5, help="the board's side (default: 5)")
-    size = parser.parse_args().size
-    print_row("rung", "records", "time", "gain", "peak memory", "file", header=True)
+    titles = (title for size in SIZES for title in (f"time at `size={size}`", "peak memory"))
+    print_row("rung", *titles, header=True)
     with tempfile.TemporaryDirectory() as folder:
-        before, output = None, Path(folder) / "rung.h5"
         for rung, file in RUNGS.items():
-            spec = f"{EXAMPLES / file}:size={size}"
-            command = [*PROGRAM, "solve", spec, "-o", output, "--force", "--json"]
-            if before:  # the first rung is not compiled
-                measure(command)
-            seconds, _, peak, printed = measure(command)
-            times = f"{seconds:.1f} s", f"{before / seconds:.1f} times" if before else ""
-            sizes = megabytes(peak), megabytes(output.stat().st_size)
-            print_row(rung, f"{json.loads(printed)['unique_positions']:,}", *times, *sizes)
-            before = seconds
+            output = Path(folder) / "rung.h5"
+            print_row(rung, *(cell for size in SIZES for cell in cost(file, size, output)))
 
 
 if __name__ == "__main__":

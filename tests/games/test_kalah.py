@@ -42,7 +42,9 @@ def test_published_margins_of_larger_sizes(rule, size):
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize("size", ["4,5", "5,3", "6,1", pytest.param("6,2", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "size", ["4,5", "6,1", *(pytest.param(size, marks=pytest.mark.slow) for size in ("5,3", "6,2"))]
+)
 def test_irvings_margins_of_the_largest_sizes(size):
     assert_published("empty_capture", size)
 

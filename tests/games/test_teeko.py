@@ -136,7 +136,7 @@ def test_standard_game_is_drawn(solved):
         assert database.verify()
 
 
-@pytest.mark.heavy
+@pytest.mark.slow
 def test_advanced_game_is_won_only_by_a_drop_in_the_centre(solved):
     # Guy Steele's summary of 1998.
     with strongsolve.open_database(solved("teeko:advanced=true")) as database:

@@ -46,6 +46,7 @@ def test_looping_tiers_of_every_legal_slot(client, solved, tmp_path):
     assert facts(tmp_path / "db.h5") == expected
 
 
+@pytest.mark.heavy
 def test_split_tiers_survive_a_killed_client_a_killed_worker_and_a_new_one(
     client, solved, tmp_path
 ):

@@ -117,21 +117,17 @@ def test_random_graphs(kind, sizes, chance, size, form, tactic, threads):
         check(graph, tactic, threads, **form, kind=kind)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("kind", "form"),
     [
         ("values", {"slots": "reachable", "tiers": True, "mirror": True}),
-        *(
-            pytest.param(kind, form, marks=pytest.mark.heavy)
-            for kind, form in [
-                ("values", {"slots": "legal", "tiers": True, "parents": True}),
-                ("values", {"slots": "discovered", "parents": True}),
-                ("again", {"slots": "discovered", "mirror": True}),
-                ("again", {"slots": "legal", "tiers": True, "mirror": True}),
-                ("puzzle", {"slots": "reachable", "parents": True, "mirror": True}),
-                ("scoring", {"slots": "reachable", "tiers": True}),
-            ]
-        ),
+        ("values", {"slots": "legal", "tiers": True, "parents": True}),
+        ("values", {"slots": "discovered", "parents": True}),
+        ("again", {"slots": "discovered", "mirror": True}),
+        ("again", {"slots": "legal", "tiers": True, "mirror": True}),
+        ("puzzle", {"slots": "reachable", "parents": True, "mirror": True}),
+        ("scoring", {"slots": "reachable", "tiers": True}),
     ],
     ids=str,
 )
