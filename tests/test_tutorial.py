@@ -1,6 +1,7 @@
 """Every rung of docs/tutorial.md is the same game."""
 
 from pathlib import Path
+from textwrap import indent
 
 import naive
 import pytest
@@ -45,4 +46,5 @@ def test_the_page_quotes_the_examples_as_they_are():
     quotes = [part.partition("```")[0] for part in page.split("```py\n")[1:]]
     assert len(quotes) == len(RUNGS)
     for rung, quote in zip(RUNGS, quotes, strict=True):
-        assert quote in (EXAMPLES / f"{rung}.py").read_text()
+        source = (EXAMPLES / f"{rung}.py").read_text()
+        assert quote in source or indent(quote, "    ") in source
