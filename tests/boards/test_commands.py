@@ -41,3 +41,14 @@ def test_search_is_compiled(run, spec):
     found = run("search", spec, WON, "--json")
     assert "warning" not in found.err
     assert (found.json["value"], found.json["remoteness"]) == (str(value), remoteness)
+
+
+@pytest.mark.heavy
+def test_report_counts_up_to_colours(run, solved, plain):
+    game = load(CELLS).game
+    # Positions are the mover's men first, so a twin differs only in its side.
+    due = len({position[:2] for position in naive.solve(game)})
+    made = run("report", solved(CELLS, False), "--game", CELLS, "--up-to", "colours", "-o", "paper")
+    assert made.status == 0, made.err
+    summary = Path("paper/report.html").read_text()
+    assert f"{due:,}" in summary and "colours merged" in summary
