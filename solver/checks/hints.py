@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from strongsolve.kit.boards.declared import Declared, declared_of
 from strongsolve.kit.boards.index import State
-from strongsolve.kit.boards.orbits import Permutation
+from strongsolve.kit.boards.orbits import Permutation, generated
 from strongsolve.kit.errors import SpecError
 from strongsolve.kit.game import Game
 from strongsolve.kit.view import as_written
@@ -109,14 +109,12 @@ class _Hinter:
 
 def _generated(generators: list[Permutation], allowed: set[Permutation]) -> set[Permutation]:
     """Their group, or nothing if that has a member which is not allowed."""
-    found, members = set(generators), list(generators)
-    for member in members:
-        new = {tuple(one[cell] for cell in member) for one in generators} - found
-        if not new <= allowed:
+    group = set()
+    for member in generated(len(generators[0]), generators):
+        if member not in allowed:
             return set()
-        found |= new
-        members += new
-    return found
+        group.add(member)
+    return group
 
 
 def _complexity(cells: Permutation) -> tuple[bool, bool]:

@@ -15,12 +15,12 @@ from strongsolve.kit.boards.automorphisms import (
     line_figure,
     preserves,
 )
+from strongsolve.kit.boards.cells import MOST_CELLS
 from strongsolve.kit.boards.motions import MOTIONS, motions
 from strongsolve.kit.errors import SpecError, quoted, require_range, suggest
 
 Point: TypeAlias = tuple[float, float]
 
-MOST_CELLS = 62
 HEXAGON_ROW = sqrt(3) / 2  # from one row of hexagons to the next
 
 

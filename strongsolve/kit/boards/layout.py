@@ -132,6 +132,7 @@ def layout_of(
 
 
 def leaves(value: Any) -> Iterator[Any]:
+    """A list is a leaf here, unlike in packing, so that it is found and refused."""
     if isinstance(value, tuple):
         for item in value:
             yield from leaves(item)

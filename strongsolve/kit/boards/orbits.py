@@ -5,7 +5,7 @@ shapes, separately for each size of set.
 """
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import comb
 from typing import Any, TypeAlias
@@ -37,6 +37,21 @@ def count_orbits(group: Sequence[Permutation]) -> list[int]:
 
 def inverse(permutation: Permutation) -> Permutation:
     return tuple(sorted(range(len(permutation)), key=permutation.__getitem__))
+
+
+def composed(first: Permutation, second: Permutation) -> Permutation:
+    return tuple(second[cell] for cell in first)
+
+
+def generated(cells: int, generators: Sequence[Permutation]) -> Iterator[Permutation]:
+    """Their group. It may be huge, so its members are made only as they are asked for."""
+    members = [tuple(range(cells))]
+    found = set(members)
+    for member in members:
+        yield member
+        new = {composed(member, generator) for generator in generators} - found
+        found |= new
+        members += new
 
 
 class Orbits:

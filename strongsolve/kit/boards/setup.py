@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import islice
 from typing import Any, TypeAlias
 
 from strongsolve.kit.boards.arguments import are_integers, require_types
 from strongsolve.kit.boards.declared import Declared, MoveText
 from strongsolve.kit.boards.geometry import Geometry
 from strongsolve.kit.boards.layout import HANDS, Layout, Misfit, layout_of
-from strongsolve.kit.boards.orbits import Permutation, inverse
+from strongsolve.kit.boards.orbits import Permutation, composed, generated, inverse
 from strongsolve.kit.boards.pieces import ANY, PLAYS, Amounts, CounterRule, Pieces, Sector
 from strongsolve.kit.errors import SpecError, quoted
 from strongsolve.kit.game import Game, Position, identity
@@ -113,19 +114,17 @@ class Setup:
             return list(self.board.symmetries)
         is_one = isinstance(claimed, str) or any(isinstance(item, int) for item in claimed)
         generators = [*map(self._permutation, [claimed] if is_one else claimed)]
-        group = [tuple(self.board.cells)]
-        found = set(group)
-        for member in group:
-            new = {_then(member, generator) for generator in generators} - found
-            found |= new
-            group += new
-            if len(group) > _MOST_SYMMETRIES:
-                raise SpecError(f"there are over {_MOST_SYMMETRIES:,} symmetries")
+        group = [*islice(generated(len(self.board.cells), generators), _MOST_SYMMETRIES + 1)]
+        if len(group) > _MOST_SYMMETRIES:
+            raise SpecError(f"there are over {_MOST_SYMMETRIES:,} symmetries")
         return sorted(group)
 
     def _twist(self, group: list[Permutation]) -> Permutation:
         twist = group[0] if isinstance(self.colours, bool) else self._permutation(self.colours)
-        needed = {_then(twist, twist), *(_then(_then(inverse(twist), one), twist) for one in group)}
+        needed = {
+            composed(twist, twist),
+            *(composed(composed(inverse(twist), one), twist) for one in group),
+        }
         if not needed <= set(group):
             raise SpecError(
                 "`colours` implies symmetries of the board that `symmetries` leaves out"
@@ -177,10 +176,6 @@ def _first_sector(layout: Layout, start: Position | None) -> Sector | None:
         if count > most:
             raise SpecError(f"the start has {count} {letter}, and `count` allows {most}")
     return sector
-
-
-def _then(first: Permutation, second: Permutation) -> Permutation:
-    return tuple(second[cell] for cell in first)
 
 
 def _is_derived(function: object) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from strongsolve.kit.boards.automorphisms import is_ring
+from strongsolve.kit.boards.cells import MOST_CELLS
 from strongsolve.kit.boards.geometry import (
     HEXAGON_ROW,
-    MOST_CELLS,
     Geometry,
     Point,
     as_names,
