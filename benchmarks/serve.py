@@ -21,8 +21,8 @@ from urllib.parse import quote, urlencode, urlsplit
 import psutil
 
 import strongsolve
-from strongsolve.scripts.openings import opening
 from strongsolve.scripts.output import query_object, to_json
+from strongsolve.showing.openings import opening
 
 CLIENTS = 20
 TARGET = 500
@@ -33,7 +33,9 @@ def expected_answers(database: strongsolve.Database, count: int) -> dict[str, ob
     chance, answers, moves = random.Random(0), {}, []
     for ply in range(4 * count):
         position = (
-            chance.choice(moves).position if moves and ply % 100 else opening(database, chance)
+            chance.choice(moves).position
+            if moves and ply % 100
+            else opening(database._lookup, chance)
         )
         moves = database.moves(position)
         answers[position] = json.loads(to_json(query_object(database.probe(position), moves)))

@@ -1,5 +1,6 @@
 """What a look-up returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple, TypeAlias
@@ -16,8 +17,21 @@ from strongsolve.kit.text import position_text
 Margin: TypeAlias = int | Decimal
 
 
+class _Shown:
+    """What draws an answer is no field of it, so it is not compared, copied or pickled."""
+
+    __slots__ = ("_html",)
+
+    def _show_by(self, html: Callable[[], str | None]) -> None:
+        object.__setattr__(self, "_html", html)
+
+    def _repr_html_(self) -> str | None:
+        html: Callable[[], str | None] | None = getattr(self, "_html", None)
+        return html() if html else None
+
+
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(_Shown):
     """A position's worth to the side to move.
 
     `remoteness` is in plies, and is None for a draw, a lost puzzle or a scoring game.
@@ -84,6 +98,13 @@ def named_answer(
         return Answer(text, value, remoteness, margin)
     mover, other = sides.names[side], sides.names[1 - side]
     return Answer(text, value, remoteness, margin, mover, winner_of(value, mover, other))
+
+
+def worth_text(answer: Answer | MoveAnswer) -> str:
+    """Such as `win in 21`, `draw`, `lose by 8`."""
+    if answer.margin:
+        return f"{answer.value} by {f'{Decimal(answer.margin):f}'.lstrip('-')}"
+    return str(answer.value) + ("" if answer.remoteness is None else f" in {answer.remoteness}")
 
 
 def exact_margin(points: int, decimals: int) -> Margin:

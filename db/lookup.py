@@ -84,7 +84,9 @@ class Lookup:
         names = self.sides.in_order_from(start)
         return winner_of(self._worth(start).value, *names) if self.game.players == 2 else None
 
-    def moves(self, position: Position, traps: bool = False) -> list[MoveAnswer]:
+    def moves(
+        self, position: Position, traps: bool = False, ties_are_draws: bool = False
+    ) -> list[MoveAnswer]:
         """Every move, best first. Equal moves keep the game's order."""
         game, ranked = self.game, self._confirmed_moves(position)
         answers = [
@@ -101,15 +103,19 @@ class Lookup:
         if not traps or not self._has_few_replies(ranked):
             return answers
         return [
-            answer if keeps_turn(game, position, move) else self._with_replies(answer, child)
+            answer
+            if keeps_turn(game, position, move)
+            else self._with_replies(answer, child, ties_are_draws)
             for answer, (_, move, child) in zip(answers, ranked, strict=True)
         ]
 
-    def line(self, position: Position) -> list[str]:
+    def line(self, position: Position, most: int | None = None) -> list[str]:
         """Best play to the end. Play that has none is followed until a position recurs."""
         line: list[str] = []
         seen = set()
-        while position not in seen and (ranked := self._confirmed_moves(position)):
+        while len(line) != most and position not in seen:
+            if not (ranked := self._confirmed_moves(position)):
+                break
             seen.add(position)
             worth, move, child = ranked[0]
             if self.game.players == 1 and worth.value == Value.LOSE:
@@ -145,13 +151,17 @@ class Lookup:
         counts = (len(text.legal_moves(self.game, one, MOST_REPLIES + 1)) for *_, one in ranked)
         return all(total <= MOST_REPLIES for total in accumulate(counts))
 
-    def _with_replies(self, answer: MoveAnswer, child: Position) -> MoveAnswer:
+    def _with_replies(
+        self, answer: MoveAnswer, child: Position, ties_are_draws: bool
+    ) -> MoveAnswer:
         worths = [worth for worth, *_ in self._confirmed_moves(child)]
         values = [worth.value for worth in worths]
         if worths and worths[0].points is not None and self.game.points:
             # The move's own points count towards who wins.
             ours = int((answer.margin or 0) * 10**self.game.decimals) + worths[0].points
             values = [value_of_margin((worth.points or 0) - ours) for worth in worths]
+        if ties_are_draws:
+            values = [Value.DRAW if value == Value.TIE else value for value in values]
         wrong = sum(value != values[0] for value in values)
         return replace(answer, replies=len(values), wrong_replies=wrong)
 

@@ -8,7 +8,7 @@ brianhliou/solved-games has it, the centre wins, a corner draws and an edge lose
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strongsolve.kit import Cells, Game, Setup, Value, graph, require_range
+from strongsolve.kit import Cells, Game, Picture, Setup, Value, graph, require_range
 
 FAMILY = "lines"
 
@@ -60,6 +60,7 @@ def game(men: int = 4, centre: bool = True, flying: bool = False) -> Game:
         do_move=do_move,
         primitive=primitive,
         sides=("First", "Second"),
+        picture=Picture(lines=LINES),
         setup=Setup(
             BOARD,
             "XO",

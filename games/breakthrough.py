@@ -8,7 +8,17 @@ OpenSpiel's, whose boards have `rows=1` if they are less than 6 high.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strongsolve.kit import Cells, Game, Picture, Setup, SpecError, Value, rectangle, require_range
+from strongsolve.kit import (
+    Cells,
+    Commentary,
+    Game,
+    Picture,
+    Setup,
+    SpecError,
+    Value,
+    rectangle,
+    require_range,
+)
 
 FAMILY = "race"
 
@@ -55,13 +65,17 @@ def game(width: int = 3, height: int = 5, rows: int = 2) -> Game:
         """The foremost pawn can always move diagonally, so no side is ever blocked."""
         return Value.UNDECIDED if at.own and homes[at.side].isdisjoint(at.other) else Value.LOSE
 
+    def ending(at: Pawns) -> str:
+        return "{other} has reached the far row" if at.own else "{mover} has no pawns left"
+
     return Game(
         start=Pawns(armies[0], armies[1], 0),
         moves=moves,
         do_move=do_move,
         primitive=primitive,
         sides=("White", "Black"),
-        picture=Picture(paint={"W": "#fbfaf6", "B": "#22262c"}),
+        picture=Picture(paint={"W": "#fbfaf6", "B": "#22262c"}, faces=dict.fromkeys("WB", "♟")),
+        commentary=Commentary(ending=ending),
         setup=Setup(
             board,
             "WB",

@@ -165,7 +165,11 @@ def game(pieces: int = 4) -> Game:
         parse=parse,
         move_text=lambda at, path: "-x"[bool(jumped(path))].join(BOARD.names[n] for n in path),
         sides=("Black", "White"),
-        picture=Picture(paint={"b": "#22262c", "B": "#5a1a1a", "w": "#fbfaf6", "W": "#f5d88e"}),
+        picture=Picture(
+            paint=dict.fromkeys("bB", "#22262c") | dict.fromkeys("wW", "#fbfaf6"),
+            faces=dict.fromkeys("bw", "") | dict.fromkeys("BW", "★"),
+            clicks=lambda at, path: [[BOARD.names[square] for square in path]],
+        ),
         setup=Setup(
             BOARD,
             ("bB", "wW"),

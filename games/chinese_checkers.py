@@ -9,7 +9,17 @@ the illegal positions, which a database leaves out.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strongsolve.kit import Cells, Game, Setup, SpecError, Value, require_range, rhombus
+from strongsolve.kit import (
+    Cells,
+    Commentary,
+    Game,
+    Picture,
+    Setup,
+    SpecError,
+    Value,
+    require_range,
+    rhombus,
+)
 
 FAMILY = "race"
 
@@ -78,6 +88,9 @@ def game(size: int = 7, men: int = 2) -> Game:
         goes_on = not has_won(at.other, at.own, 1 - at.side) and any(True for _ in moves(at))
         return Value.UNDECIDED if goes_on else Value.LOSE
 
+    def ending(at: Men) -> str:
+        return "{other} has filled the far corner" * has_won(at.other, at.own, 1 - at.side)
+
     return Game(
         start=Men(homes[0], homes[1], 0),
         moves=moves,
@@ -86,6 +99,8 @@ def game(size: int = 7, men: int = 2) -> Game:
         parents=parents,
         legal=lambda at: not has_won(at.own, at.other, at.side),
         sides=("First", "Second"),
+        picture=Picture(ground={"#9db9e6": homes[0], "#f3d49a": homes[1]}),
+        commentary=Commentary(ending=ending),
         setup=Setup(
             board,
             "XO",

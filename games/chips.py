@@ -12,9 +12,12 @@ from fractions import Fraction
 import numpy as np
 
 from strongsolve.kit import (
+    Commentary,
     Game,
     IllegalPositionError,
     MalformedPositionError,
+    Part,
+    Picture,
     SpecError,
     Value,
     find_range,
@@ -28,6 +31,7 @@ Run = tuple[int, int]
 
 LEFT, RIGHT = range(2)
 DIGITS = 18
+MOST_DRAWN = 9  # chips; a longer row is drawn without its middle
 DEFAULT_VALUES = tuple(map(Decimal, (10, 1000, 3, 4)))
 
 
@@ -110,6 +114,22 @@ def game(values: tuple[Decimal, ...] = DEFAULT_VALUES) -> Game:
             raise IllegalPositionError("these chips do not lie side by side in the row") from None
         return first + len(chips), len(chips)
 
+    def parts(run: Run) -> Iterator[Part]:
+        end, count = run
+        shown: list[int | None] = [*range(end - count, end)[:MOST_DRAWN]]
+        if count > MOST_DRAWN:
+            shown[MOST_DRAWN // 2 :] = [None, *range(end - MOST_DRAWN // 2, end)]
+        yield Part("box", 0, 0, 1.1 * min(max(len(row), 4), MOST_DRAWN) + 0.2, 1.5)
+        for place, chip in enumerate(shown):
+            x = 1.1 * (place - (len(shown) - 1) / 2)
+            if chip is None:
+                yield Part("text", x, 0, 1, 0.3, "…")
+            else:
+                yield Part("disc", x, 0, 0.96, 0.96, names[chip], "#f2cd82", f"chip {chip + 1}")
+
+    def clicks(run: Run, side: int) -> list[list[str]]:
+        return [[f"chip {run[0] - run[1] + 1 if side == LEFT else run[0]}"]]
+
     return Game(
         start=(len(row), len(row)),
         moves=moves,
@@ -123,5 +143,7 @@ def game(values: tuple[Decimal, ...] = DEFAULT_VALUES) -> Game:
         legal=lambda run: repeated[run[0]] < run[1] <= run[0],
         position_text=lambda run: ",".join(names[run[0] - run[1] : run[0]]) or "none",
         parse=parse,
+        picture=Picture(parts=parts, clicks=clicks),
+        commentary=Commentary(ending="The last chip is taken"),
         move_text=lambda run, side: "left" if side == LEFT else "right",
     )

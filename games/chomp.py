@@ -4,11 +4,12 @@ Published: for 4 rows of 7, GamesmanClassic has a win in 17, and 329 positions: 
 losses.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import TypeAlias
 
 from strongsolve.kit import (
+    Commentary,
     Game,
     IllegalPositionError,
     Picture,
@@ -16,8 +17,8 @@ from strongsolve.kit import (
     Value,
     mixed_radix,
     parse_integers,
-    rectangle,
     require_range,
+    squares,
 )
 
 FAMILY = "blocking"
@@ -25,7 +26,6 @@ FAMILY = "blocking"
 Bar: TypeAlias = tuple[int, ...]  # the length of each row, from the bottom
 Square: TypeAlias = tuple[int, int]  # a column and a row, from 0
 
-MOST_DRAWN = 62  # squares, as for any board
 COLOURS = {"X": "#7b4a2a", "P": "#3f9b3f"}  # chocolate, and the poison
 
 
@@ -74,9 +74,13 @@ def game(width: int = 7, height: int = 4) -> Game:
         rows = ["P" + "X" * (bar[0] - 1), *("X" * length for length in bar[1:])]
         return "".join(row.ljust(width, ".") for row in reversed(rows))
 
-    picture = None
-    if width * height <= MOST_DRAWN:
-        picture = Picture(rectangle(width, height), "XP", marks, paint=COLOURS)
+    def arranged(marks: str, hands: Mapping[str, int], side: int) -> str:
+        rows = [marks[first : first + width].rstrip(".") for first in range(0, len(marks), width)]
+        if "." in "".join(rows):
+            raise IllegalPositionError("a row has a gap in it")
+        return ",".join(str(len(row)) for row in reversed(rows))
+
+    faces = {"X": "", "P": "\N{SKULL AND CROSSBONES}"}
     return Game(
         start=(width,) * height,
         moves=moves,
@@ -87,7 +91,10 @@ def game(width: int = 7, height: int = 4) -> Game:
         position_text=lambda bar: ",".join(map(str, bar)),
         parse=parse,
         move_text=lambda bar, square: f"{chr(ord('a') + square[0])}{square[1] + 1}",
-        picture=picture,
+        picture=Picture(
+            squares(width, height), "XP", marks, paint=COLOURS, faces=faces, arranged=arranged
+        ),
+        commentary=Commentary(ending="{mover} is left with the poison"),
         sides=("First", "Second"),
         impartial=True,
         sized_for=lambda text: game(read(text)[0], len(read(text))),

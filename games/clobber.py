@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strongsolve.kit import Cells, Game, Setup, Value, rectangle
+from strongsolve.kit import Cells, Game, Picture, Setup, Value, rectangle
 
 FAMILY = "blocking"
 
@@ -67,6 +67,7 @@ def game(width: int = 4, height: int = 3) -> Game:
         do_move=do_move,
         primitive=primitive,
         sides=("Left", "Right"),
+        picture=Picture(paint={"X": "#22262c", "O": "#fbfaf6"}),
         pass_turn=lambda at: Stones(at.other, at.own, 1 - at.side),
         left_to_move=lambda at: at.side == 0,
         split=split,

@@ -19,6 +19,7 @@ from strongsolve.kit import (
     Game,
     Grid,
     IllegalPositionError,
+    Picture,
     SpecError,
     Tier,
     Value,
@@ -27,6 +28,7 @@ from strongsolve.kit import (
     pdep,
     pext,
     popcount,
+    rectangle,
     require_range,
     subsets,
 )
@@ -34,6 +36,7 @@ from strongsolve.kit import (
 FAMILY = "lines"
 
 MOST_SHAPES = 7**8
+PAINT = {"X": "#d8392b", "O": "#f5c518"}
 
 
 def game(width: int = 5, height: int = 4, line: int = 4) -> Game:
@@ -50,7 +53,7 @@ def game(width: int = 5, height: int = 4, line: int = 4) -> Game:
     if (height + 1) ** width > MOST_SHAPES or grid.cells > 48:
         raise SpecError(f"a board of {width}x{height} is too large: 8x6 is about the limit")
     cells, full, bottom, left = grid.cells, grid.full, grid.row(0), grid.column(0)
-    has_line = grid.line_finder(line)
+    has_line, rack = grid.line_finder(line), rectangle(width, height)
 
     # Every shape, as a bitboard, at the index that its heights spell in base height + 1.
     shapes = np.zeros(1, np.int64)
@@ -158,6 +161,7 @@ def game(width: int = 5, height: int = 4, line: int = 4) -> Game:
         move_text=column_of,
         translate_moves=translate_moves,
         diagram=diagram,
+        picture=Picture(rack, "XO", grid.marks, paint=PAINT, columns=True, lines=rack.runs(line)),
         sides=("X", "O"),
         turn=lambda board: board[2],
         evaluate=_evaluator(grid, line),

@@ -8,7 +8,7 @@ The 4x4 and 5x5 boards are drawn (David desJardins, 1996).
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from strongsolve.kit import Cells, Game, Setup, Value, rectangle, require_range
+from strongsolve.kit import Cells, Commentary, Game, Picture, Setup, Value, rectangle, require_range
 
 FAMILY = "race"
 
@@ -82,6 +82,11 @@ def game(size: int = 3, blocking: bool = False) -> Game:
         parents=parents,
         move_text=move_text,
         sides=("Left", "Right"),
+        picture=Picture(faces={"X": "→", "O": "↑"}, goals={"X": [[*exits[0]]], "O": [[*exits[1]]]}),
+        commentary=Commentary(
+            aims=("drives to the right", "drives up"),
+            ending=lambda at: "" if at.other else "{other} has driven every car off",
+        ),
         # The colours are not claimed, so that the totals are just what play reaches.
         setup=Setup(board, "XO", play="any", count=size - 1, layout="sets side", relative=True),
     )

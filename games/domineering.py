@@ -6,15 +6,19 @@ compute them.
 
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from strongsolve.kit import (
+    Commentary,
     Game,
     Grid,
     MalformedPositionError,
+    Picture,
     Value,
     bit_permutations,
     lowest_bit,
     popcount,
+    rectangle,
 )
 
 FAMILY = "blocking"
@@ -105,6 +109,9 @@ def game(width: int = 4, height: int = 4) -> Game:
     def move_text(floor: Floor, domino: int) -> str:
         return f"{grid.cell_name(lowest_bit(domino))}-{grid.cell_name(domino.bit_length() - 1)}"
 
+    def cells_of(floor: Floor, domino: int) -> list[str]:
+        return move_text(floor, domino).split("-")
+
     return Game(
         start=(full, 0),
         moves=moves,
@@ -116,6 +123,15 @@ def game(width: int = 4, height: int = 4) -> Game:
         position_text=position_text,
         parse=parse,
         move_text=move_text,
+        picture=Picture(
+            rectangle(width, height),
+            ["#"],
+            lambda floor: position_text(floor)[:-2].replace("/", ""),
+            paint={"#": "#8a93a0"},
+            clicks=lambda floor, domino: permutations(cells_of(floor, domino)),
+            claims=cells_of,
+        ),
+        commentary=Commentary(aims=("plays upright dominoes", "plays level ones")),
         sides=("Left", "Right"),
         turn=lambda floor: floor[1],
         pass_turn=lambda floor: (floor[0], 1 - floor[1]),

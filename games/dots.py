@@ -12,8 +12,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from strongsolve.kit import (
+    Commentary,
     Game,
     MalformedPositionError,
+    Part,
+    Picture,
     Value,
     bit_permutations,
     lowest_bit,
@@ -24,6 +27,8 @@ FAMILY = "scoring"
 
 # The edges still to draw, the mover's boxes, and the other side's.
 Sheet = tuple[int, int, int]
+
+GREY = "#8a93a0"  # a position does not tell who drew a line, or won a box
 
 
 def game(width: int = 2, height: int = 2) -> Game:
@@ -45,10 +50,12 @@ def game(width: int = 2, height: int = 2) -> Game:
     places = np.argwhere(is_edge).tolist()
     row_lengths = is_edge.sum(axis=1).tolist()
     boxes_beside = np.zeros((count, 2), np.int64)
+    walled = {}  # each box's place, by its edges
     for row, column in np.ndindex(height, width):
         # In reading order: the top, left, right and bottom edges.
         sides = lattice[2 * row : 2 * row + 3, 2 * column : 2 * column + 3].ravel()[1::2]
         boxes_beside[sides, [0, 0, 1, 1]] = (1 << sides).sum()
+        walled[int((1 << sides).sum())] = 2 * column + 1, 2 * row + 1
     turns = [lattice, lattice.T] if width == height else [lattice]
     images = [turn[::up, ::right][is_edge] for turn in turns for up in (1, -1) for right in (1, -1)]
     permute, image_count = (
@@ -109,6 +116,25 @@ def game(width: int = 2, height: int = 2) -> Game:
         lines.append("    " + "   ".join(chr(ord("a") + x) for x in range(width + 1)))
         return "\n".join(line.rstrip() for line in lines)
 
+    def parts(sheet: Sheet) -> Iterator[Part]:
+        for walls, (x, y) in walled.items():
+            yield Part(
+                "area" if sheet[0] & walls else "box", x, -y, 1.4, 0, "", GREY, f"box {walls}"
+            )
+        for edge, (y, x) in enumerate(places):
+            size, paint = (0.3, 1.7) if y % 2 else (1.7, 0.3), "" if sheet[0] >> edge & 1 else GREY
+            yield Part("box", x, -y, *size, paint=paint, name=move_text(sheet, edge))
+        for y, x in np.ndindex(height + 1, width + 1):
+            yield Part("text", 2 * x, -2 * y, 0.6, 0.6, "●")
+        for y in range(height + 1):
+            yield Part("text", -0.6, -2 * y, 0.4, 0.25, str(height + 1 - y))
+        for x in range(width + 1):
+            yield Part("text", 2 * x, -2 * height - 0.6, 0.4, 0.25, chr(ord("a") + x))
+
+    def claims(sheet: Sheet, edge: int) -> list[str]:
+        closed = [f"box {walls}" for walls in walled if sheet[0] & walls == 1 << edge]
+        return [move_text(sheet, edge), *closed]
+
     start = ((1 << count) - 1, 0, 0)
     return Game(
         start=start,
@@ -126,4 +152,13 @@ def game(width: int = 2, height: int = 2) -> Game:
         parse=parse,
         move_text=move_text,
         diagram=diagram,
+        picture=Picture(parts=parts, claims=claims),
+        commentary=Commentary(
+            score=lambda sheet: sheet[1:],
+            lead="the boxes already won",
+            remark=lambda sheet, edge: ("", "takes a box", "takes two boxes")[
+                completed(sheet, edge)
+            ],
+            ending="Every line is drawn",
+        ),
     )

@@ -70,13 +70,23 @@ def game(sizes: int = 3, each: int = 2, moving: bool = True) -> Game:
         goes_on = not shows_a_line(at, at.other) and any(True for _ in moves(at))
         return Value.UNDECIDED if goes_on else Value.LOSE
 
+    def hands(at: Table) -> dict[str, int]:
+        armies = zip(
+            ("SML", "sml"), (at.other, at.own) if at.side else (at.own, at.other), strict=True
+        )
+        return {x[n]: each - len(army[n]) for x, army in armies for n in range(sizes)}
+
     return Game(
         start=Table((NOWHERE,) * 3, (NOWHERE,) * 3, 0),
         moves=moves,
         do_move=do_move,
         primitive=primitive,
         sides=("Orange", "Blue"),
-        picture=Picture(paint=dict.fromkeys("SML", "#e8862a") | dict.fromkeys("sml", "#3573c4")),
+        picture=Picture(
+            paint=dict.fromkeys("SML", "#e8862a") | dict.fromkeys("sml", "#3573c4"),
+            hands=hands,
+            lines=LINES,
+        ),
         setup=Setup(
             BOARD,
             ("SML", "sml"),

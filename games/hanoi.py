@@ -7,15 +7,27 @@ A position's digits in base `pegs` are the discs' pegs, smallest lowest.
 """
 
 from collections.abc import Iterator
+from itertools import permutations
 
 import numpy as np
 
-from strongsolve.kit import Game, MalformedPositionError, SpecError, Value, require_range
+from strongsolve.kit import (
+    Commentary,
+    Game,
+    MalformedPositionError,
+    Part,
+    Picture,
+    SpecError,
+    Value,
+    require_range,
+)
 
 FAMILY = "puzzle"
 
 # The disc, the peg that it leaves, and the peg that it goes to.
 Shift = tuple[int, int, int]
+
+WOOD = "#c79a62"
 
 
 def game(discs: int = 8, pegs: int = 3) -> Game:
@@ -66,11 +78,34 @@ def game(discs: int = 8, pegs: int = 3) -> Game:
         return int("".join(str(int(mark) - 1) for mark in reversed(marks)), pegs)
 
     def diagram(towers: int) -> str:
-        largest_first = list(enumerate(position_text(towers), 1))[::-1]
-        return "\n".join(
-            f"{peg} |" + "".join(f" {disc}" for disc, place in largest_first if place == peg)
-            for peg in "123456789"[:pegs]
-        )
+        lines = ([f"{peg} |", *map(str, stack)] for peg, stack in enumerate(stacks(towers), 1))
+        return "\n".join(map(" ".join, lines))
+
+    def stacks(towers: int) -> list[list[int]]:
+        """The discs on each peg from the bottom, with 1 for the smallest."""
+        largest_first = list(enumerate(map(int, position_text(towers)), 1))[::-1]
+        return [[disc for disc, at in largest_first if at == peg + 1] for peg in range(pegs)]
+
+    def parts(towers: int) -> Iterator[Part]:
+        tall = 0.3 * max(discs, 4) + 0.3
+        yield Part("box", 1.1 * (pegs - 1), -0.08, 2.2 * pegs, 0.16, paint=WOOD)
+        for peg, stack in enumerate(stacks(towers)):
+            yield Part("box", 2.2 * peg, tall / 2, 0.12, tall, paint=WOOD)
+            yield Part("text", 2.2 * peg, -0.4, 0.8, 0.25, str(peg + 1))
+            for level, disc in enumerate(stack):
+                across, paint = 0.55 + 1.4 * disc / discs, ("mover", "other")[disc % 2]
+                yield Part("box", 2.2 * peg, 0.3 * level + 0.15, across, 0.28, str(disc), paint)
+            yield Part("area", 2.2 * peg, tall / 2 + 0.1, 2.1, tall + 0.2, name=f"peg {peg + 1}")
+
+    def refusals(towers: int) -> Iterator[tuple[list[str], str]]:
+        tops = {f"peg {peg}": stack[-1:] for peg, stack in enumerate(stacks(towers), 1)}
+        yield from (([peg], f"There is no disc on {peg}") for peg in tops if not tops[peg])
+        for source, target in permutations(filter(tops.__getitem__, tops), 2):
+            if tops[source] > tops[target]:
+                why = (
+                    f"Disc {tops[source][0]} cannot go on disc {tops[target][0]}, which is smaller"
+                )
+                yield [source, target], why
 
     return Game(
         start=0,
@@ -85,4 +120,6 @@ def game(discs: int = 8, pegs: int = 3) -> Game:
         parse=parse,
         move_text=lambda towers, shift: f"{shift[1] + 1}-{shift[2] + 1}",
         diagram=diagram,
+        picture=Picture(parts=parts, clicks=lambda _, shift: [[f"peg {n + 1}" for n in shift[1:]]]),
+        commentary=Commentary(refusals=refusals, ending="Every disc is on the last peg"),
     )

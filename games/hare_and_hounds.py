@@ -8,7 +8,17 @@ again: 2,990 values, for the same 2,510 positions.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strongsolve.kit import Cells, Game, Geometry, Setup, SpecError, Value, graph, require_range
+from strongsolve.kit import (
+    Cells,
+    Commentary,
+    Game,
+    Geometry,
+    Setup,
+    SpecError,
+    Value,
+    graph,
+    require_range,
+)
 
 FAMILY = "blocking"
 
@@ -77,6 +87,11 @@ def game(
             return Value.WIN if at.side == HARE else Value.LOSE
         return Value.UNDECIDED
 
+    def ending(at: Hunt) -> str:
+        if not any(True for _ in moves(at)):
+            return "The hare is trapped" if at.side == HARE else "The hounds cannot move"
+        return "The hounds have stalled" if patience in at.stalled else "The hare has escaped"
+
     hounds, hare = Cells(map(board.cell, ["a2", "b1", "b3"])), Cells([board.cells[-1]])
     counters = {"stalled": range(patience + 1)} if patience else {}
     return Game(
@@ -85,6 +100,7 @@ def game(
         do_move=do_move,
         primitive=primitive,
         sides=("Hounds", "Hare"),
+        commentary=Commentary(ending=ending),
         setup=Setup(
             board,
             "HR",

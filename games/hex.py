@@ -5,17 +5,22 @@ Published: the first player wins (Nash), and in misere play wins just on boards 
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from strongsolve.kit import (
     Board,
+    Commentary,
     Game,
     Grid,
     IllegalPositionError,
+    Picture,
     Tier,
     Value,
     lowest_bit,
     popcount,
+    rectangle,
     require_range,
+    rhombus,
     two_colours,
 )
 
@@ -76,6 +81,9 @@ def game(size: int = 4) -> Game:
         lines = [f"{' ' * n}{size - n:2}  {' '.join(row)}" for n, row in enumerate(rows)]
         return "\n".join([*lines, " " * (size + 4) + " ".join("abcdef"[:size])])
 
+    # Here rows count from the bottom, as on squares.
+    shape = replace(rhombus(size, size), names=rectangle(size, size).names)
+    edges = shape.rows[0], shape.rows[-1], shape.cells[::size], shape.cells[size - 1 :: size]
     return Game(
         start=(0, 0, 0),
         moves=moves,
@@ -90,6 +98,8 @@ def game(size: int = 4) -> Game:
         parse=parse,
         move_text=lambda board, mark: grid.cell_name(lowest_bit(mark)),
         diagram=diagram,
+        picture=Picture(shape, "XO", grid.marks, goals={"X": edges[:2], "O": edges[2:]}),
+        commentary=Commentary(aims=("joins top and bottom", "joins left and right")),
         sides=("X", "O"),
         turn=lambda board: board[2],
     )

@@ -8,7 +8,7 @@ GamesCrafters' GamesmanClassic.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strongsolve.kit import Cells, Game, Picture, Setup, Value, rectangle, require_range
+from strongsolve.kit import Cells, Commentary, Game, Picture, Setup, Value, rectangle, require_range
 
 FAMILY = "race"
 
@@ -53,13 +53,17 @@ def game(width: int = 3, height: int = 3) -> Game:
         goes_on = homes[at.side].isdisjoint(at.other) and any(True for _ in moves(at))
         return Value.UNDECIDED if goes_on else Value.LOSE
 
+    def ending(at: Pawns) -> str:
+        return "{other} has reached the far rank" if homes[at.side] & at.other else ""
+
     return Game(
         start=Pawns(homes[0], homes[1], 0),
         moves=moves,
         do_move=do_move,
         primitive=primitive,
         sides=("White", "Black"),
-        picture=Picture(paint={"W": "#fbfaf6", "B": "#22262c"}),
+        picture=Picture(paint={"W": "#fbfaf6", "B": "#22262c"}, faces=dict.fromkeys("WB", "♟")),
+        commentary=Commentary(ending=ending),
         # The colours are not claimed, so that the totals are just what play reaches.
         setup=Setup(
             board,

@@ -8,15 +8,19 @@ totals of all the pits, so it leaves out the stores and is ordered by the seeds 
 """
 
 import re
+from cmath import rect
 from collections.abc import Iterator
-from math import comb
+from math import comb, tau
 
 import numpy as np
 
 from strongsolve.kit import (
+    Commentary,
     Game,
     IllegalPositionError,
     MalformedPositionError,
+    Part,
+    Picture,
     SpecError,
     Tier,
     Value,
@@ -30,6 +34,7 @@ FAMILY = "scoring"
 Table = tuple[int, int, int, int]
 
 OWN, OTHER, STORE, LAST = range(4)
+MOST_DRAWN = 14  # seeds in a pit
 
 
 def game(pits: int = 4, seeds: int = 3, empty_capture: bool = True) -> Game:
@@ -40,7 +45,7 @@ def game(pits: int = 4, seeds: int = 3, empty_capture: bool = True) -> Game:
     `empty_capture=false`, only if that pit has seeds. When either side is empty, each keeps its own
     seeds, and the one with more wins. A position is the mover's pits and the other's in sowing
     order, then the stores if not 0-0: `3,0,4,4/3,3,3,3 1-0`. A move is a pit, counted from 1. The
-    last position shows the seeds that each side keeps still in its pits.
+    last position's text has the seeds that each side keeps still in its pits.
     """
     require_range("pits", pits, 1, 10)
     require_range("seeds", seeds, 1, 100)
@@ -141,6 +146,30 @@ def game(pits: int = 4, seeds: int = 3, empty_capture: bool = True) -> Game:
         stores = f"{table[3]:3}{' ' * 3 * pits}{table[2]:3}"
         return f"   {''.join(other[::-1])}\n{stores}\n   {''.join(own)}     to move"
 
+    def score(table: Table) -> list[int]:
+        """When the game is over, each side's seeds are swept into its store."""
+        swept = range(pits if primitive(table) else 0)
+        return [table[2 + side] + sum(held(table[side], n) for n in swept) for side in (OWN, OTHER)]
+
+    def parts(table: Table) -> Iterator[Part]:
+        yield Part("box", 0, 0, pits + 2.4, 2.7, paint="#c79a62")
+        for side, way, paint in ((OWN, 1, "mover"), (OTHER, -1, "other")):
+            yield Part("box", way * (pits / 2 + 0.58), 0, 0.88, 2.1, str(score(table)[side]), paint)
+            for pit in range(pits):
+                x, y = way * (pit - (pits - 1) / 2), -0.55 * way
+                count = 0 if primitive(table) else held(table[side], pit)
+                name = f"{'other ' * side}pit {pit + 1}"
+                yield Part("disc", x, y, 0.88, paint="#7d5630", name=name, text=str(count))
+                yield Part("text", x, -1.55 * way, 0.8, 0.2, str(pit + 1))
+                for seed in range(shown := min(count, MOST_DRAWN)):
+                    at = complex(x, y) + rect(0.33, tau * (seed / shown + 0.25))
+                    yield Part("disc", at.real, at.imag, 0.12, paint="#f6dfae")
+
+    def remark(table: Table, pit: int) -> str:
+        gain = do_move(table, pit)[2 if moves_again(table, pit) else 3] - table[2]
+        taken = gain - int(sowings[pit, held(table[OWN], pit), STORE])
+        return f"captures {taken} seed{'s' * (taken > 1)}" if taken else ""
+
     start = (pack([seeds] * pits), pack([seeds] * pits), 0, 0)
     return Game(
         start=start,
@@ -157,4 +186,11 @@ def game(pits: int = 4, seeds: int = 3, empty_capture: bool = True) -> Game:
         parse=parse,
         move_text=lambda table, pit: str(pit + 1),
         diagram=diagram,
+        picture=Picture(parts=parts, relative=True, clicks=lambda table, pit: [[f"pit {pit + 1}"]]),
+        commentary=Commentary(
+            score=score,
+            lead="the seeds in the stores",
+            remark=remark,
+            ending="A side is empty, so each keeps the seeds in its own pits",
+        ),
     )

@@ -45,4 +45,5 @@ def game(board: str = BOARD, goal: str | None = None, steps: bool = False) -> Ga
     def primitive(at: Places) -> Value:
         return Value.WIN if at[0] == target else Value.UNDECIDED
 
-    return blocks.puzzle(moves, primitive, paint={"A": "#d62728"})
+    home = covers[0][target] if target >= 0 else ()
+    return blocks.puzzle(moves, primitive, paint={"A": "#d62728"}, goal=home)

@@ -5,6 +5,7 @@ no move and 14 more are lost. `stats --unique` gives the same.
 """
 
 from collections.abc import Iterator
+from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
 from strongsolve.kit import Cells, Game, Picture, Setup, Value, rectangle
@@ -61,6 +62,12 @@ def move_text(at: Pieces, move: Move) -> str:
     return f"{ell},{before}-{after}" if before else ell
 
 
+def clicks(at: Pieces, move: Move) -> Iterator[list[str]]:
+    """The L's squares in any order, and then the coin and where it goes."""
+    for ell in permutations(move[0]):
+        yield [BOARD.names[square] for square in (*ell, *at.coins - move[1], *move[1] - at.coins)]
+
+
 def game() -> Game:
     """Move your L, and then a coin if you wish. Whoever cannot move loses.
 
@@ -76,7 +83,7 @@ def game() -> Game:
         primitive=primitive,
         move_text=move_text,
         sides=("First", "Second"),
-        picture=Picture(joined="XO"),
+        picture=Picture(joined="XO", faces={"C": ""}, clicks=clicks),
         setup=Setup(
             BOARD,
             ("X", "O", "C"),

@@ -5,7 +5,7 @@ more than 15 presses. The count at each distance is that of OEIS A079873, but fo
 476,104 at distance 7, which is a misprint: only 467,104 makes its terms add up.
 """
 
-from strongsolve.kit import Cells, Game, Picture, Setup, Value, rectangle, require_range
+from strongsolve.kit import Cells, Commentary, Game, Picture, Setup, Value, rectangle, require_range
 
 FAMILY = "puzzle"
 
@@ -42,4 +42,5 @@ def game(size: int = 5, torus: bool = False) -> Game:
         move_text=lambda lights, cell: board.names[cell],
         setup=Setup(board, "o", play="any", layout="sets", symmetries=True),
         picture=Picture(paint={"o": "#ffd500"}),
+        commentary=Commentary(ending="Every light is off"),
     )

@@ -7,7 +7,17 @@ men and 42,372,745 with six (GamesmanOne, branch rs/mills; brianhliou/solved-gam
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from strongsolve.kit import Cells, Game, Geometry, Picture, Setup, Value, graph, require_range
+from strongsolve.kit import (
+    Cells,
+    Commentary,
+    Game,
+    Geometry,
+    Picture,
+    Setup,
+    Value,
+    graph,
+    require_range,
+)
 
 FAMILY = "capture"
 
@@ -111,4 +121,8 @@ def game(men: int = 9, rings: int = 3, flying: bool = True, endings: bool = Fals
         ),
         sides=("White", "Black"),
         picture=Picture(paint={"X": "#ffffff", "O": "#222222"}),
+        commentary=Commentary(
+            remark=lambda at, move: "makes a mill" if move[1] else "",
+            ending=lambda at: "{mover} has two men left" * (len(at.own) + at.own_hand < MILL),
+        ),
     )

@@ -71,7 +71,7 @@ def game(width: int = 5, height: int = 5) -> Game:
         primitive=primitive,
         legal=lambda at: not in_line(at.own),
         sides=("Black", "White"),
-        picture=Picture(paint={"X": "#22262c", "O": "#fbfaf6"}),
+        picture=Picture(paint={"X": "#22262c", "O": "#fbfaf6"}, lines=lines),
         setup=Setup(
             board,
             "XO",

@@ -5,9 +5,11 @@ from math import prod
 from typing import NoReturn
 
 from strongsolve.kit import (
+    Commentary,
     Game,
     SpecError,
     Value,
+    heap_picture,
     mixed_radix,
     parse_integers,
     replace,
@@ -55,6 +57,8 @@ def game(heaps: tuple[int, ...] = (2, 3, 5, 7)) -> Game:
         impartial=True,
         heap_rule="nim",
         sized_for=lambda text: game(parse_integers(text)),
+        picture=heap_picture(heaps, lambda heaps: heaps, lambda heaps, move: move),
+        commentary=Commentary(ending="{other} has taken the last token"),
         move_text=lambda heaps, move: f"{move[0] + 1}:{move[1]}",
     )
 

@@ -5,7 +5,7 @@ Published: GamesmanClassic has a win in 6, and 450 positions: 377 wins and 73 lo
 
 from typing import TypeAlias
 
-from strongsolve.kit import Cells, Game, Setup, Value, rectangle, require_range
+from strongsolve.kit import Cells, Commentary, Game, Picture, Setup, Value, rectangle, require_range
 
 FAMILY = "lines"
 
@@ -51,5 +51,7 @@ def game(size: int = 3, boards: int = 1) -> Game:
         primitive=primitive,
         impartial=True,
         sides=("First", "Second"),
+        picture=Picture(lines=board.runs(size)),
+        commentary=Commentary(ending="{other} has completed a line"),
         setup=Setup(board, "X", play="drop", layout="sets", symmetries=True),
     )

@@ -12,13 +12,16 @@ import numpy as np
 
 from strongsolve.kit import (
     Board,
+    Commentary,
     Game,
     Grid,
     IllegalPositionError,
+    Picture,
     SpecError,
     Value,
     lowest_bit,
     popcount,
+    rectangle,
     require_range,
 )
 
@@ -180,6 +183,17 @@ def game(width: int = 4, height: int = 4) -> Game:
         parse=parse,
         move_text=move_text,
         translate_moves=translate_moves,
+        picture=Picture(
+            rectangle(width, height),
+            "XO",
+            grid.marks,
+            paint={"X": "#22262c", "O": "#fbfaf6"},
+            ground={"#5f9b7c": range(grid.cells)},
+        ),
+        commentary=Commentary(
+            score=lambda board: (popcount(board[0]), popcount(board[1])),
+            ending=lambda board: "" if board[0] | board[1] == full else "Neither side can move",
+        ),
         sides=("Black", "White"),
         turn=lambda board: board[2],
         pass_turn=lambda board: (board[1], board[0], 1 - board[2]),

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from strongsolve.kit import (
     Cells,
+    Commentary,
     Game,
     Geometry,
     Setup,
@@ -75,6 +76,9 @@ def game(
         primitive=primitive,
         players=1,
         move_text=move_text,
+        commentary=Commentary(
+            ending=lambda pegs: "One peg is left" * (primitive(pegs) == Value.WIN)
+        ),
         setup=Setup(
             holes, "o", play="move", captures=[1], layout="sets", symmetries=turns, sparse=True
         ),

@@ -6,6 +6,7 @@ count at each distance is that of OEIS A079761, and of A079762 with `half_turns=
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from itertools import permutations, product
 from operator import itemgetter
 
@@ -106,6 +107,10 @@ def game(half_turns: bool = True) -> Game:
     sheet, count = rectangle(8, 6), len(turns)
     net = sheet.without([sheet.names[cell] for cell in sheet.cells if NET[cell] == "."])
     drawn = [SOLVED.find(face) + NET[:n].count(face) for n, face in enumerate(NET) if face != "."]
+
+    def arranged(marks: str, hands: Mapping[str, int], side: int) -> str:
+        return "".join(marks[drawn.index(sticker)] for sticker in range(len(STICKERS)))
+
     return Game(
         start=None,
         moves=lambda cube: range(count),
@@ -121,6 +126,13 @@ def game(half_turns: bool = True) -> Game:
         parse=parse,
         move_text=lambda cube, turn: turns[turn],
         picture=Picture(
-            net, FACES, lambda cube: itemgetter(*drawn)(stickers(cube)), paint=PAINT, labels=False
+            net,
+            FACES,
+            lambda cube: itemgetter(*drawn)(stickers(cube)),
+            paint=PAINT,
+            labels=False,
+            clicks=lambda cube, turn: [],
+            touches=lambda cube, turn: [],
+            arranged=arranged,
         ),
     )

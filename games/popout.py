@@ -6,11 +6,12 @@ Published: no figures. The tests compare it with a naive solver, on rules writte
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strongsolve.kit import Cells, Game, Picture, Setup, Value, rectangle, require_range
+from strongsolve.kit import Cells, Commentary, Game, Picture, Setup, Value, rectangle, require_range
 
 FAMILY = "lines"
 
 TIE = 0  # a move is a column counted from 1, or its negative for a pop, or this
+PAINT = {"X": "#d8392b", "O": "#f5c518"}
 
 
 class Stones(NamedTuple):
@@ -78,6 +79,11 @@ def game(width: int = 4, height: int = 4, line: int = 4) -> Game:
         rows = [[marks.get(cell, ".") for cell in row] for row in board.rows]
         return "\n".join("    " + " ".join(row) for row in [*rows, "123456789"[:width]])
 
+    def clicks(at: Stones, move: int) -> list[list[str]]:
+        if move < 0:
+            return [[board.names[board.rows[-1][-move - 1]]]]
+        return [[f"column {move}"]] if move else []
+
     return Game(
         start=Stones(Cells(), Cells(), 0),
         moves=moves,
@@ -87,7 +93,8 @@ def game(width: int = 4, height: int = 4, line: int = 4) -> Game:
         move_text=lambda at, move: str(move).replace("-", "p") if move else "tie",
         diagram=diagram,
         sides=("First", "Second"),
-        picture=Picture(labels=False),
+        picture=Picture(paint=PAINT, columns=True, lines=lines, clicks=clicks),
+        commentary=Commentary(ending=lambda at: "{other} has declared a tie" * at.tie),
         setup=Setup(
             board,
             "XO",

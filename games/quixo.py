@@ -12,9 +12,11 @@ from strongsolve.kit import (
     Board,
     Game,
     Grid,
+    Picture,
     Tier,
     Value,
     lowest_bit,
+    rectangle,
     require_range,
     two_colours,
 )
@@ -46,7 +48,7 @@ def game(size: int = 4) -> Game:
     a move is the cube taken and the cell where it goes back in, `a1-a4`.
     """
     require_range("size", size, 2, 6)
-    grid = Grid(size, size)
+    grid, shape = Grid(size, size), rectangle(size, size)
     cells, full = grid.cells, grid.full
     has_line = grid.line_finder(size)
     table = np.array(list(slides(size)))
@@ -121,6 +123,13 @@ def game(size: int = 4) -> Game:
         position_text=grid.text,
         parse=grid.parse,
         move_text=move_text,
+        picture=Picture(
+            shape,
+            "XO",
+            grid.marks,
+            lines=shape.runs(size),
+            clicks=lambda board, move: [move_text(board, move).split("-")],
+        ),
         sides=("X", "O"),
         turn=lambda board: board[2],
     )

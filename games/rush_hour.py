@@ -51,4 +51,8 @@ def game(board: str = BOARD, red: str = "A", steps: bool = False) -> Game:
         (x, y), (to_x, to_y) = grid.coordinates[at[vehicle]], grid.coordinates[to]
         return f"{blocks.letters[vehicle]}{to_x - x + y - to_y:+}"
 
-    return blocks.puzzle(moves, primitive, move_text, paint={red: "#d62728", "x": "#444444"})
+    paint, way_out = (
+        {red: "#d62728", "x": "#444444"},
+        grid.rows[blocks.start[car] // len(grid.rows[0])][-1:],
+    )
+    return blocks.puzzle(moves, primitive, move_text, paint, goal=way_out)

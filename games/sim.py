@@ -8,7 +8,17 @@ from itertools import combinations
 from math import cos, sin, tau
 from typing import NamedTuple
 
-from strongsolve.kit import Cells, Game, Picture, Setup, Value, edges, graph, require_range
+from strongsolve.kit import (
+    Cells,
+    Commentary,
+    Game,
+    Picture,
+    Setup,
+    Value,
+    edges,
+    graph,
+    require_range,
+)
 
 FAMILY = "lines"
 
@@ -53,5 +63,8 @@ def game(points: int = 6) -> Game:
         primitive=primitive,
         setup=Setup(board, "RB", play="drop", layout="sets", relative=True, symmetries=True),
         sides=("Red", "Blue"),
-        picture=Picture(paint={"R": "#d0392e", "B": "#2f6fd0"}),
+        picture=Picture(paint={"R": "#d0392e", "B": "#2f6fd0"}, lines=triangles),
+        commentary=Commentary(
+            ending=lambda at: "{other} has made a triangle" * (primitive(at) == Value.WIN)
+        ),
     )

@@ -7,7 +7,7 @@ The hash is the arrangement's Lehmer code.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import factorial
 
 import numpy as np
@@ -16,6 +16,7 @@ from strongsolve.kit import (
     Game,
     IllegalPositionError,
     MalformedPositionError,
+    Picture,
     Value,
     lowest_bit,
     pdep,
@@ -32,6 +33,8 @@ Tiles = tuple[int, ...]
 # The cell of the tile that moves, and that of the gap.
 Slide = tuple[int, int]
 
+LETTERS = "123456789ABCDEFGHIJ"  # a picture knows each tile by one
+
 
 def game(width: int = 3, height: int = 3) -> Game:
     """Slide a tile into the gap, until the tiles are in order with the gap last.
@@ -46,7 +49,8 @@ def game(width: int = 3, height: int = 3) -> Game:
     require_range("width times height", cells, 2, 20)
     goal, gap = tuple(range(cells)), cells - 1
     names = [*map(str, range(1, cells)), "."]
-    neighbours = rectangle(width, height, diagonals=False).neighbours
+    board = rectangle(width, height, diagonals=False)
+    neighbours, letters = board.neighbours, LETTERS[:gap]
     weights = np.array([factorial(gap - cell) for cell in range(cells)])
 
     def moves(tiles: Tiles) -> Iterator[Slide]:
@@ -98,6 +102,10 @@ def game(width: int = 3, height: int = 3) -> Game:
             raise IllegalPositionError(f"it must hold each tile from 1 to {gap} once, and one gap")
         return tuple(map(names.index, words))
 
+    def arranged(marks: str, hands: Mapping[str, int], side: int) -> str:
+        words = [names[letters.find(mark)] for mark in marks]
+        return "/".join(",".join(words[at : at + width]) for at in range(0, cells, width))
+
     return Game(
         start=None,
         moves=moves,
@@ -112,5 +120,15 @@ def game(width: int = 3, height: int = 3) -> Game:
         position_text=position_text,
         parse=parse,
         move_text=lambda tiles, slide: names[tiles[slide[0]]],
+        picture=Picture(
+            board,
+            letters,
+            lambda tiles: [f"{letters}."[tile] for tile in tiles],
+            paint=dict.fromkeys(letters, "#f2cd82"),
+            faces=dict(zip(letters, names, strict=False)),
+            labels=False,
+            clicks=lambda tiles, slide: [[board.names[slide[0]]]],
+            arranged=arranged,
+        ),
         diagram=lambda tiles: "\n".join("".join(f"{n:>3}" for n in row) for row in rows(tiles)),
     )

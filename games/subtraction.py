@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from strongsolve.kit import Game, Value, require_range
+from strongsolve.kit import Game, Value, heap_picture, require_range
 
 FAMILY = "blocking"
 
@@ -47,5 +47,6 @@ def game(tokens: int = 21, take: tuple[int, ...] = (1, 2, 3)) -> Game:
         size=tokens + 1,
         legal=lambda heap: heap >= 0,
         impartial=True,
+        picture=heap_picture([tokens], lambda heap: [heap], lambda heap, amount: (0, amount)),
         heap_rule=dict.fromkeys(take, 3),
     )

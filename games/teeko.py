@@ -11,10 +11,12 @@ import numpy as np
 from strongsolve.kit import (
     Board,
     Cells,
+    Commentary,
     Game,
     Grid,
     IllegalPositionError,
     MalformedPositionError,
+    Picture,
     Tier,
     Value,
     lowest_bit,
@@ -28,6 +30,7 @@ FAMILY = "lines"
 ADDED_PARAMETERS = ("size",)
 
 STONES = 4
+PAINT = {"X": "#22262c", "O": "#d8392b"}
 
 
 def game(advanced: bool = False, size: int = 5) -> Game:
@@ -123,6 +126,8 @@ def game(advanced: bool = False, size: int = 5) -> Game:
         ends = move & board[0], move & ~board[0]
         return "-".join(grid.cell_name(lowest_bit(end)) for end in ends if end)
 
+    blocks = [shape.shapes((0, 0), (n, 0), (0, n), (n, n)) for n in range(1, spans)]
+    figures = sum(blocks, shape.runs(STONES))
     return Game(
         start=(0, 0, 0),
         moves=moves,
@@ -138,6 +143,8 @@ def game(advanced: bool = False, size: int = 5) -> Game:
         position_text=grid.text,
         parse=parse,
         move_text=move_text,
+        picture=Picture(shape, "XO", grid.marks, paint=PAINT, lines=figures),
+        commentary=Commentary(ending="{other} has a line or a square"),
         sides=("X", "O"),
         turn=lambda board: board[2],
     )

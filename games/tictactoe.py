@@ -11,9 +11,11 @@ from strongsolve.kit import (
     Game,
     Grid,
     IllegalPositionError,
+    Picture,
     Tier,
     Value,
     popcount,
+    rectangle,
     require_range,
     two_colours,
 )
@@ -27,7 +29,7 @@ def game(width: int = 3, height: int = 3, line: int = 3) -> Game:
     Rows, columns and diagonals count. A full board with no line is a tie.
     A position is a board, `XX./OO./... X`, and a move is a cell, `b2`.
     """
-    grid = Grid(width, height)
+    grid, shape = Grid(width, height), rectangle(width, height)
     require_range("line", line, 1, 26)
     cells, full = grid.cells, grid.full
     has_line = grid.line_finder(line)
@@ -75,6 +77,7 @@ def game(width: int = 3, height: int = 3, line: int = 3) -> Game:
         position_text=grid.text,
         parse=parse,
         move_text=lambda board, cell: grid.cell_name(cell),
+        picture=Picture(shape, "XO", grid.marks, lines=shape.runs(line)),
         sides=("X", "O"),
         turn=lambda board: board[2],
     )

@@ -63,6 +63,9 @@ def game(size: int = 4) -> Game:
         do_move=do_move,
         primitive=primitive,
         sides=("Black", "White"),
-        picture=Picture(paint={"X": "#22262c", "O": "#fbfaf6"}),
+        picture=Picture(
+            paint={"X": "#22262c", "O": "#fbfaf6"},
+            goals=dict.fromkeys("XO", ([*left], [*right], [*bottom])),
+        ),
         setup=Setup(board, "XO", play="drop", layout="sets side", relative=True, symmetries=True),
     )

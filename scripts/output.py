@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from strongsolve.db.answers import Answer, MoveAnswer
+from strongsolve.db.answers import Answer, MoveAnswer, worth_text
 from strongsolve.kit.sides import UNNAMED
 
 IN_PLIES = {"remoteness_unit": "plies"}
@@ -61,13 +61,6 @@ def result_text(answer: Answer, winner: str | None) -> str:
 
 def side_text(name: str) -> str:
     return f"the {name}" if name in UNNAMED else name
-
-
-def worth_text(answer: Answer | MoveAnswer) -> str:
-    """Such as `win in 21`, `draw`, `lose by 8`."""
-    if answer.margin:
-        return f"{answer.value} by {f'{Decimal(answer.margin):f}'.lstrip('-')}"
-    return str(answer.value) + ("" if answer.remoteness is None else f" in {answer.remoteness}")
 
 
 def traps_text(move: MoveAnswer) -> str:

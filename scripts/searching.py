@@ -3,8 +3,8 @@
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
+from strongsolve.db.answers import worth_text
 from strongsolve.kit.game import Game, Value
-from strongsolve.scripts.output import worth_text
 
 if TYPE_CHECKING:
     from strongsolve.searching import SearchResult

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from strongsolve.api import Database
 from strongsolve.db.records import unit_of
 from strongsolve.kit.boards.declared import declared_of
+from strongsolve.kit.sides import side_names
 from strongsolve.kit.sizes import size_text
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.scripts.output import IN_PLIES
-from strongsolve.scripts.sides import side_names
 
 if TYPE_CHECKING:
     from strongsolve.solver.plan import Needs

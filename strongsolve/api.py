@@ -4,10 +4,12 @@ The solver is imported only by the calls that need it, so a look-up does not wai
 """
 
 import os
+import random
 import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -59,6 +61,7 @@ class Database:
     def __init__(self, reader: Reader, loaded: LoadedGame | None) -> None:
         self._reader, self._known_game = reader, loaded
         self._clean_up: Callable[[], object] = lambda: None
+        self._is_closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -69,7 +72,17 @@ class Database:
     def __repr__(self) -> str:
         return f"<Database of {self._reader.header.game} in {self.path}>"
 
+    def _repr_html_(self) -> str | None:
+        if self._is_closed or self._known_game is None:
+            return None
+        from strongsolve.showing.openings import opening
+
+        with suppress(PositionError):
+            return self._html(opening(self._lookup, random.Random(0)), self._reader.header.game)
+        return None
+
     def close(self) -> None:
+        self._is_closed = True
         self._reader.close()
         self._clean_up()
 
@@ -90,7 +103,8 @@ class Database:
     def probe(self, position: str | Position | None = None, after: Iterable[Any] = ()) -> Answer:
         """The worth of a position, or of the one that the moves `after` lead to from it."""
         with blaming_the_game():
-            return self._lookup.answer(self._lookup.position(position, after))
+            answer = self._lookup.answer(self._lookup.position(position, after))
+        return self._showing(answer)
 
     def moves(
         self, position: str | Position | None = None, *, traps: bool = False
@@ -210,7 +224,7 @@ class Database:
 
         def found() -> Generator[Answer, None, None]:
             with self._working(threads, memory, progress) as space:
-                yield from find(space, criteria)
+                yield from map(self._showing, find(space, criteria))
 
         return Found(found())
 
@@ -286,6 +300,19 @@ class Database:
         from strongsolve.solver.verify import verify
 
         return verify(self._reader, self._loaded, sample, threads, memory, progress)
+
+    def _showing(self, answer: Answer) -> Answer:
+        answer._show_by(partial(self._html, answer.position))
+        return answer
+
+    def _html(self, position: str, title: str = "") -> str | None:
+        """None once the file is closed, and a notebook then shows plain text."""
+        if self._is_closed:
+            return None
+        from strongsolve.showing.notebook import position_html
+
+        with blaming_the_game():
+            return position_html(self._lookup, self._lookup.position(position), title)
 
     def _confirmed(self, position: str | None) -> Answer:
         """`probe`, but it refuses an answer that the position's own moves contradict."""

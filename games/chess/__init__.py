@@ -5,7 +5,7 @@ KQvKR (Kirill Kryukov's longest mates, probed in the Gaviota tables). To convers
 losses are 62 plies in KQvKR, 36 in KRvKB and 132 in KBBvKN (Ronald de Man's Syzygy tables).
 """
 
-from strongsolve.games.chess import folding, notation, numbering, pasted, rules, san
+from strongsolve.games.chess import folding, looks, notation, numbering, pasted, rules, san
 from strongsolve.games.chess.board import Position
 from strongsolve.games.chess.material import sides_of
 from strongsolve.kit import Game, MissingPositionError, SpecError
@@ -63,6 +63,8 @@ def game(pieces: str = "KRvK", metric: str = "mate") -> Game:
         move_text=notation.move_text,
         translate_moves=san.translate_moves,
         diagram=notation.diagram,
+        picture=looks.PICTURE,
+        commentary=looks.COMMENTARY,
         sides=("White", "Black"),
         turn=lambda position: position[2],
     )

@@ -36,14 +36,14 @@ _EXAMPLE = "8/8/8/8/8/2k5/1R6/K7 w - - 0 1"
 
 def position_text(position: Position) -> str:
     _, other, side = position
-    board = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(_rows(position)))
+    board = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(rows_of(position)))
     pawn = last_man(other)
     passed = _square_name(pawn - 8, 1 - side) if kind_of(pawn) == EXPOSED else "-"
     return f"{board} {'wb'[side]} - {passed} 0 1"
 
 
 def diagram(position: Position) -> str:
-    lines = [f"{8 - n:2}  {' '.join(row)}" for n, row in enumerate(_rows(position))]
+    lines = [f"{8 - n:2}  {' '.join(row)}" for n, row in enumerate(rows_of(position))]
     return "\n".join([*lines, "    a b c d e f g h"])
 
 
@@ -130,7 +130,7 @@ def _by_colour(position: Position) -> tuple[int, int]:
     return (other, own) if side else (own, other)
 
 
-def _rows(position: Position) -> list[str]:
+def rows_of(position: Position) -> list[str]:
     marks = ["."] * 64
     for army, view in zip(_by_colour(position), _VIEWS, strict=True):
         for man in men(army):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from strongsolve.games.chess import rules
-from strongsolve.games.chess.board import LETTERS, Position, kind_of
+from strongsolve.games.chess.board import LETTERS, Position, kind_of, unexposed
 from strongsolve.games.chess.notation import move_text, position_text
-from strongsolve.kit import IllegalPositionError
+from strongsolve.kit import IllegalPositionError, Value
 
 # A small b is always the file.
 _MOVE = re.compile(
@@ -40,6 +40,22 @@ def translate_moves(position: Position, words: list[str]) -> Iterator[str]:
             return
         yield move_text(position, moves[0])
         position = rules.do_move(position, moves[0])
+
+
+def written(position: Position, move: rules.Move) -> str:
+    """The short form, with the sign of check or mate."""
+    name, piece = move_text(position, move), LETTERS[kind_of(move[0])]
+    if piece == "P":
+        promotion = f"={name[4:].upper()}" * bool(name[4:])
+        word = f"{name[0]}x" * (name[0] != name[2]) + name[2:4] + promotion
+    else:
+        target = "x" * rules.converts(position, move) + name[2:4]
+        words = (piece + origin + target for origin in ("", name[0], name[1], name[:2]))
+        word = next(one for one in words if len(_meant(position, one)) == 1)
+    own, other, _ = child = rules.do_move(position, move)
+    if rules.can_stand(unexposed(other), own):
+        return word
+    return word + ("#" if rules.primitive(child) == Value.LOSE else "+")
 
 
 def _meant(position: Position, word: str) -> list[rules.Move]:

@@ -7,7 +7,7 @@ brianhliou/dobutsu-shogi). `stats --unique` adds one loss, the position with no 
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from strongsolve.games.dobutsu import notation
+from strongsolve.games.dobutsu import looks, notation
 from strongsolve.games.dobutsu.board import (
     CELLS,
     CHICK,
@@ -69,6 +69,8 @@ def game() -> Game:
         parse=notation.parse,
         move_text=notation.move_text,
         diagram=notation.diagram,
+        picture=looks.PICTURE,
+        commentary=looks.COMMENTARY,
         sides=("First", "Second"),
         turn=lambda position: position[4],
     )

@@ -25,19 +25,19 @@ from strongsolve.kit import Grid, IllegalPositionError, MalformedPositionError
 START = "gle/.c./.C./ELG - X"
 
 _GRID = Grid(WIDTH, HEIGHT)
-_PIECES = {"C": CHICK, "E": ELEPHANT, "G": GIRAFFE, "H": HEN, "L": LION}
-_LETTERS = {piece: letter for letter, piece in _PIECES.items()}
+PIECES = {"C": CHICK, "E": ELEPHANT, "G": GIRAFFE, "H": HEN, "L": LION}
+_LETTERS = {piece: letter for letter, piece in PIECES.items()}
 _SETS = {"chicks and hens": "CH", "elephants": "E", "giraffes": "G"}
 _TEXT = re.compile(r"([^/]{3})/([^/]{3})/([^/]{3})/([^/]{3})(\.|[CEGHLceghl]+)([XxOo]?)")
 
 
 def position_text(position: Position) -> str:
-    rows, x_hand, o_hand = _letters(position)
+    rows, x_hand, o_hand = letters_of(position)
     return f"{'/'.join(rows)} {x_hand + o_hand or '-'} {'XO'[position[4]]}"
 
 
 def diagram(position: Position) -> str:
-    rows, x_hand, o_hand = _letters(position)
+    rows, x_hand, o_hand = letters_of(position)
     lines = [f"{HEIGHT - n:2}  {' '.join(row)}" for n, row in enumerate(rows)]
     lines[0] += f"   O holds {o_hand or 'nothing'}"
     lines[-1] += f"   X holds {x_hand or 'nothing'}"
@@ -61,9 +61,9 @@ def parse(text: str) -> Position:
         raise IllegalPositionError("a hand holds only chicks, elephants and giraffes")
     armies, held = [0, 0], [0, 0]
     for cell, letter in enumerate(board):
-        armies[letter.islower()] |= placed(_PIECES.get(letter.upper(), 0), cell)
+        armies[letter.islower()] |= placed(PIECES.get(letter.upper(), 0), cell)
     for letter in hands:
-        held[letter.islower()] += int(IN_HAND[_PIECES[letter.upper()]])
+        held[letter.islower()] += int(IN_HAND[PIECES[letter.upper()]])
     position = armies[0], armies[1], held[0], held[1], 0
     position = pass_turn(position) if side == "O" else position
     if board.count("L") > 1 or board.count("l") > 1:
@@ -91,7 +91,7 @@ def _fields(text: str) -> tuple[str, str, str]:
     return "".join(reversed(rows)), hands.strip("."), side.upper()
 
 
-def _letters(position: Position) -> tuple[list[str], str, str]:
+def letters_of(position: Position) -> tuple[list[str], str, str]:
     """The rows from the top, and what X and O hold."""
     x, o, x_hand, o_hand, _ = pass_turn(position) if position[4] else position
     board = "".join(

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from strongsolve.db.answers import Answer, Margin
+from strongsolve.db.answers import Answer, Margin, worth_text
 from strongsolve.db.records import Metric, unit_of
 from strongsolve.kit.game import Value
 from strongsolve.kit.sizes import size_text
 from strongsolve.loading.spec import split_spec
 from strongsolve.scripts import tables
 from strongsolve.scripts.batching.jobs import PlannedJob
-from strongsolve.scripts.output import aligned, duration_text, side_text, worth_text
+from strongsolve.scripts.output import aligned, duration_text, side_text
 from strongsolve.scripts.tables import Table
 from strongsolve.scripts.variants import Variant, exact_columns, variants_table
 

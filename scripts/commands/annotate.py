@@ -11,11 +11,11 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from strongsolve.db.annotation import AnnotatedGame, AnnotatedMove
-from strongsolve.db.answers import Answer
+from strongsolve.db.answers import Answer, worth_text
 from strongsolve.db.cells import printable
 from strongsolve.kit.errors import StrongsolveError
 from strongsolve.scripts import options
-from strongsolve.scripts.output import aligned, to_json, worth_object, worth_text
+from strongsolve.scripts.output import aligned, to_json, worth_object
 from strongsolve.scripts.summaries import unit_object, unit_text
 from strongsolve.scripts.tables import Row, Table, as_text
 

@@ -9,11 +9,12 @@ import sys
 from typing import Any
 
 from strongsolve.api import open_database
+from strongsolve.db.answers import worth_text
 from strongsolve.db.difference import Difference
 from strongsolve.db.records import unit_of
 from strongsolve.db.stats import VALUES
 from strongsolve.scripts import counting, options
-from strongsolve.scripts.output import to_json, worth_object, worth_text
+from strongsolve.scripts.output import to_json, worth_object
 from strongsolve.scripts.progress import showing_progress
 from strongsolve.scripts.tables import Code, Row, Table, write_tables
 

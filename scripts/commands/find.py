@@ -15,12 +15,13 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 
 from strongsolve.api import Answer, Database
+from strongsolve.db.answers import worth_text
 from strongsolve.db.cells import printable
 from strongsolve.db.drafts import output_path
 from strongsolve.db.stats import VALUES
 from strongsolve.kit.errors import StrongsolveError
 from strongsolve.scripts import counting, options
-from strongsolve.scripts.output import query_object, sides_object, to_json, worth_text
+from strongsolve.scripts.output import query_object, sides_object, to_json
 from strongsolve.scripts.progress import showing_progress
 from strongsolve.scripts.summaries import metric_object, unit_object, unit_text
 

@@ -9,13 +9,13 @@ import textwrap
 from typing import Any
 
 from strongsolve.kit import text
+from strongsolve.kit.sides import starting_names
 from strongsolve.loading.catalogue import LoadedGame, game_names, load
 from strongsolve.loading.entries import by_family, entry_of
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.loading.spec import value_text
 from strongsolve.scripts import options
 from strongsolve.scripts.output import aligned, to_json
-from strongsolve.scripts.sides import starting_names
 
 _FOOT = """\
 A size is the number of positions with the default parameters (k: thousand, M: million, B: billion).

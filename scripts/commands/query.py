@@ -11,19 +11,13 @@ import sys
 from itertools import chain
 
 from strongsolve.api import Database
+from strongsolve.db.answers import worth_text
 from strongsolve.kit import text
 from strongsolve.kit.errors import PositionError, StrongsolveError
 from strongsolve.kit.lists import read_positions
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.scripts import options
-from strongsolve.scripts.output import (
-    aligned,
-    query_object,
-    sides_object,
-    to_json,
-    traps_text,
-    worth_text,
-)
+from strongsolve.scripts.output import aligned, query_object, sides_object, to_json, traps_text
 from strongsolve.scripts.summaries import metric_object, mover_text, unit_object, unit_text
 
 _BATCH = 50_000  # lines that are checked together, before any of them is printed

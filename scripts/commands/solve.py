@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from strongsolve.api import DEFAULT_CHECKPOINT, Database
+from strongsolve.db.answers import worth_text
 from strongsolve.db.reader import Reader
 from strongsolve.kit.errors import ResourceError
 from strongsolve.kit.sizes import size_text
 from strongsolve.scripts import options
-from strongsolve.scripts.output import aligned, duration_text, to_json, worth_object, worth_text
+from strongsolve.scripts.output import aligned, duration_text, to_json, worth_object
 from strongsolve.scripts.progress import showing_progress
 from strongsolve.scripts.summaries import (
     count_rows,

@@ -17,9 +17,11 @@ from strongsolve.loading.files import blaming_the_game
 from strongsolve.scripts.pictures import style
 from strongsolve.scripts.pictures.declared_board import draw_board, extent, label_cells
 from strongsolve.scripts.pictures.declared_opening import drops_figure, drops_of
-from strongsolve.scripts.pictures.seen import Seen, changes_in, seen_in
+from strongsolve.scripts.pictures.seen import changes_in, seen_in
 from strongsolve.scripts.pictures.style import COLUMN_INCHES, INK, LOOKS, painted, short_worth
 from strongsolve.scripts.summaries import unit_text
+from strongsolve.showing.guessing import is_slanted
+from strongsolve.showing.seen import Seen
 
 MOST_PANELS = 24
 _PAGE_INCHES, _LINE_INCHES = 6.4, 3.9  # across a page, and down the figure of a line
@@ -140,8 +142,8 @@ def draw_position(
 ) -> None:
     """As large as fits the box, with the cells' names by which moves are written."""
     drawing, (left, top, across, down) = _drawing(database, answer.position), box
-    notes = drawing.seen.notation.notes(drawing.seen.arrangement) if drawing.seen else []
-    notes = notes if drawing.seen else [drawing.note] * (drawing.note not in ("", "X", "O"))
+    plain_notes = [drawing.note] * (drawing.note not in ("", "X", "O"))
+    notes = drawing.seen.notes if drawing.seen else plain_notes
     if notes:
         note = style.clipped(printable("; ".join(notes)), 56)
         whole.text(left + across / 2, top + (down := down - 0.18) + 0.12, note, ha="center", size=7)
@@ -174,11 +176,8 @@ def _drawing(database: Database, position: str) -> _Drawing:
     game, board = database._lookup.game, board_rows(position)
     with blaming_the_game():
         lines = text.diagram(game, database._lookup.position(position)).splitlines()
-    if board:
-        # A game's own diagram may slant its rows, as Hex does. A square grid would then mislead.
-        ends = {len(line.rstrip()) for line in lines if len(line.split()) >= len(board[0][0])}
-        if not game.diagram or len(ends) < max(len(board[0]), 2):
-            return _Drawing(board[0], True, board[1])
+    if board and not (game.diagram and is_slanted(lines, len(board[0][0]), len(board[0]))):
+        return _Drawing(board[0], True, board[1])
     lines = _wrapped(printable(lines[0])) if len(lines) == 1 else lines
     return _Drawing([style.clipped(printable(line), 44) for line in lines[:24]] or [""], False)
 

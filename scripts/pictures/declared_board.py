@@ -14,8 +14,9 @@ from matplotlib.transforms import Affine2D
 
 from strongsolve.kit.boards.geometry import Geometry
 from strongsolve.kit.boards.sketch import sketch_of
-from strongsolve.scripts.pictures.seen import Piece, Seen
 from strongsolve.scripts.pictures.style import INK, SHADE, clipped
+from strongsolve.showing.scene import ink_on
+from strongsolve.showing.seen import Piece, Seen
 
 _MARGIN = 0.6  # from the outermost cells' middles, in cells
 _CELLS = {
@@ -26,6 +27,8 @@ _DARK = "#b48a63"  # the squares that are played on, in draughts
 _TINT = "#e3b55f"
 _SMOOTH = {"linewidth": 0, "snap": False}
 _DOT, _DISC = Path.circle(radius=0.1), Path.circle(radius=0.38)
+_CROSS = Path([(-1, -1), (1, 1), (1, -1), (-1, 1)], [Path.MOVETO, Path.LINETO] * 2)
+_SIGNS = {"X": _CROSS.transformed(Affine2D().scale(0.25)), "O": Path.circle(radius=0.28)}
 _PIECES = ((INK, "white"), ("white", INK), ("#9a9a9a", "black"))  # a disc and its letter, by owner
 
 
@@ -87,14 +90,19 @@ def draw_board(
     for letter in sorted({piece.letter for piece in pieces}):
         own, (fill, ink) = [one for one in pieces if one.letter == letter], _colours(seen, letter)
         cells, size = [piece.cells[0] for piece in own], seen.size(letter)
+        if seen.is_sign(letter):
+            add(placed(_SIGNS[letter], cells), facecolor="none", linewidth=6.5 * unit)
+            continue
         if seen.is_block(letter):
             # The parts overlap, so a wider shape behind them makes the edge.
             for reach, colour in ((0.44, INK), (0.4, fill)):
                 add([_block(seen, one, reach) for one in own], facecolor=colour, **_SMOOTH)
         else:
             add(placed(_DISC.transformed(Affine2D().scale(size)), cells), facecolor=fill)
-        shape = _outline(letter).transformed(Affine2D().scale(max(size, 0.7)))
-        add(placed(shape, cells), facecolor=ink, linewidth=0)
+        if face := seen.face(letter).strip():
+            scale = max(size, 0.7) * min(1, 1.7 / len(face))
+            shape = _outline(face).transformed(Affine2D().scale(scale))
+            add(placed(shape, cells), facecolor=ink, linewidth=0)
     for cell, stack in enumerate(seen.stacks):
         for n, letter in enumerate(stack[:-1]):
             fill, ink = _colours(seen, letter)
@@ -140,7 +148,7 @@ def _draw_edges(add: Callable[..., None], seen: Seen, unit: float, shaded: Colle
 def _colours(seen: Seen, letter: str) -> tuple[str, str]:
     """Of a piece, and of its letter."""
     if letter in seen.picture.paint:
-        return seen.picture.paint[letter], seen.ink(letter)
+        return seen.picture.paint[letter], ink_on(seen.picture.paint[letter])
     # A white block would be lost among the empty cells.
     is_tinted = seen.is_block(letter) and (seen.owner(letter) == 1 or not seen.notation.sides)
     return (_TINT, INK) if is_tinted else _PIECES[seen.owner(letter)]

@@ -6,8 +6,8 @@ from strongsolve.db.answers import MoveAnswer
 from strongsolve.db.cells import printable
 from strongsolve.kit.boards.changes import Change
 from strongsolve.scripts.pictures.declared_board import draw_board, extent, label_cells
-from strongsolve.scripts.pictures.seen import Seen
 from strongsolve.scripts.pictures.style import COLUMN_INCHES, LOOKS, clipped, short_worth
+from strongsolve.showing.seen import Seen
 
 _CENTRED = {"ha": "center", "va": "center", "zorder": 5}
 
@@ -26,7 +26,7 @@ def drops_of(moves: list[MoveAnswer], changes: dict[str, Change]) -> dict[int, M
 
 def drops_figure(start: Seen, cells: dict[int, MoveAnswer]) -> Figure:
     """It leaves room below for a legend."""
-    geometry, notes = start.notation.geometry, start.notation.notes(start.arrangement)
+    geometry, notes = start.notation.geometry, start.notes
     unit, width, height = extent(geometry, 0.55, 2.6)
     top = 0.1 + unit / 2 * (geometry.style == "hexagons")
     bottom = top + height + unit / 2

@@ -8,8 +8,9 @@ from strongsolve.api import Database
 from strongsolve.db.answers import Answer, MoveAnswer
 from strongsolve.kit.errors import StrongsolveError
 from strongsolve.kit.game import Position
-from strongsolve.scripts.pictures.seen import Seen, seen_in
+from strongsolve.scripts.pictures.seen import seen_in
 from strongsolve.scripts.summaries import unit_text
+from strongsolve.showing.seen import Seen
 
 
 @dataclass(eq=False)

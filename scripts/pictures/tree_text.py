@@ -2,8 +2,8 @@
 
 from html import escape
 
+from strongsolve.db.answers import worth_text
 from strongsolve.db.cells import printable
-from strongsolve.scripts.output import worth_text
 from strongsolve.scripts.pictures.game_tree import Node, Tree
 from strongsolve.scripts.pictures.style import INK, LOOKS
 from strongsolve.scripts.pictures.tree_figure import label_lines, legend_title

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Protocol
 
 from strongsolve.api import Answer, Database, open_database, solve
+from strongsolve.db.answers import worth_text
 from strongsolve.db.identity import find_file
 from strongsolve.kit import text
 from strongsolve.kit.errors import ResourceError
@@ -13,10 +14,10 @@ from strongsolve.kit.game import Game, Position
 from strongsolve.kit.view import View, may_compile, value_of
 from strongsolve.loading.catalogue import LoadedGame, is_spec, load
 from strongsolve.positions.numbering import on_any_values
-from strongsolve.scripts.openings import opening
-from strongsolve.scripts.output import aligned, traps_text, worth_text
+from strongsolve.scripts.output import aligned, traps_text
 from strongsolve.scripts.progress import showing_progress
 from strongsolve.scripts.searching import result_text
+from strongsolve.showing.openings import opening
 
 if TYPE_CHECKING:
     from strongsolve.searching import SearchResult
@@ -48,7 +49,7 @@ class Perfect:
         self._database, self.game = database, database._lookup.game
 
     def start(self, given: str | None, chance: random.Random) -> Position:
-        given = opening(self._database, chance) if given is None else given
+        given = opening(self._database._lookup, chance) if given is None else given
         return self._database._lookup.position(self._database._confirmed(given).position)
 
     def answer(self, position: Position) -> Answer:

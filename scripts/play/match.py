@@ -11,10 +11,10 @@ from strongsolve.kit import text
 from strongsolve.kit.behaviour import ending, keeps_turn
 from strongsolve.kit.errors import PositionError
 from strongsolve.kit.game import Move, Position, Value
+from strongsolve.kit.sides import side_names
 from strongsolve.kit.transcripts import one_move
 from strongsolve.kit.view import as_written
 from strongsolve.scripts.play.advisers import Adviser
-from strongsolve.scripts.sides import side_names
 
 HELP = "Type a move, or: moves, hint, values (on or off), undo, help, quit."
 

@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from strongsolve.api import Answer, Database
+from strongsolve.db.answers import worth_text
 from strongsolve.db.lookup import MOST_DRAWN_PLIES
 from strongsolve.db.matchups import RANDOM, Share
 from strongsolve.db.records import unit_of
@@ -21,7 +22,7 @@ from strongsolve.kit.sizes import size_text
 from strongsolve.kit.version import VERSION
 from strongsolve.loading.catalogue import LoadedGame, is_file_name
 from strongsolve.loading.spec import split_spec
-from strongsolve.scripts.output import duration_text, side_text, worth_text
+from strongsolve.scripts.output import duration_text, side_text
 from strongsolve.scripts.reports.document import Line, Marked
 from strongsolve.scripts.summaries import proof_text
 from strongsolve.scripts.tables import Code

@@ -8,6 +8,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MOST_URL_BYTES = 8192
+MOST_RECORD_BYTES = 2_000_000
+POSTED = "record"  # the one route that takes a body
 
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
@@ -48,6 +50,12 @@ class Guard:
             return 403, "this server answers only to localhost; see --host"
         if len(scope["raw_path"]) + len(scope["query_string"]) > MOST_URL_BYTES:
             return 414, f"the request is too long: the limit is {MOST_URL_BYTES} bytes"
+        if scope["method"] == "POST" and scope["path"].endswith(f"/{POSTED}"):
+            length = headers.get(b"content-length", b"")
+            if not length.isdigit() or b"transfer-encoding" in headers:
+                return 411, "a record needs a length"
+            too_long = f"the record is too long: the limit is {MOST_RECORD_BYTES:,} bytes"
+            return (413, too_long) if int(length) > MOST_RECORD_BYTES else None
         if scope["method"] not in ("GET", "HEAD"):
             return 405, "only GET requests are answered"
         if headers.get(b"content-length", b"0") != b"0" or b"transfer-encoding" in headers:

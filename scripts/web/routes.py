@@ -16,10 +16,12 @@ from starlette.types import ASGIApp
 
 from strongsolve.api import Database
 from strongsolve.db.answers import exact_margin
+from strongsolve.db.lookup import Lookup
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import keeps_turn
 from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.boards.picture import side_of
+from strongsolve.kit.commentary import commentary_of
 from strongsolve.kit.errors import (
     MissingPositionError,
     PositionError,
@@ -28,17 +30,21 @@ from strongsolve.kit.errors import (
     suggest,
 )
 from strongsolve.kit.game import Game, Position
+from strongsolve.kit.lists import decoded
+from strongsolve.kit.sides import side_names
 from strongsolve.kit.view import as_written
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.loading.spec import value_text
-from strongsolve.scripts.openings import opening
 from strongsolve.scripts.output import query_object, sides_object, to_json
 from strongsolve.scripts.pictures.seen import changes_in, seen_in
-from strongsolve.scripts.sides import side_names
 from strongsolve.scripts.stats_tables import json_pieces
 from strongsolve.scripts.summaries import unit_object
-from strongsolve.scripts.web.boards import board_object, clicks
-from strongsolve.scripts.web.guard import Guard
+from strongsolve.scripts.web import page
+from strongsolve.scripts.web.boards import board_object
+from strongsolve.scripts.web.guard import POSTED, Guard
+from strongsolve.showing.clicks import clicks
+from strongsolve.showing.openings import opening
+from strongsolve.showing.rules import filled
 
 MOST_LINE_PLIES = 5000
 
@@ -61,20 +67,29 @@ def make_app(shelf: dict[str, Database], local: bool) -> ASGIApp:
                 raise HTTPException(404, f"no database is named {quoted(asked)}")
             database = shelf[asked]
             try:
-                return _json(await handler(database, _parameters(request, parameters)))
+                given = _parameters(request, parameters)
+                if request.method == "POST":
+                    given["text"] = _text_of(await request.body())
+                return _json(await handler(database, given))
             except PositionError as error:
                 status = 404 if isinstance(error, MissingPositionError) else 400
                 raise HTTPException(status, str(error)) from None
             except StrongsolveError as error:
                 raise HTTPException(500, str(error).replace(str(database.path), asked)) from None
 
-        return Route(f"/api/{{database}}/{name}", endpoint)
+        method = "POST" if name == POSTED else "GET"
+        return Route(f"/api/{{database}}/{name}", endpoint, methods=[method])
 
     routes = [
         route("query", _query, "position", "after", "line"),
         route("view", _view, "position", "after"),
         route("about", _about),
         route("stats", counts.get, "scope", "unique"),
+        route("turn", _of_page(page.turn), "position", "side", "won"),
+        route("line", _of_page(page.line), "position"),
+        route("cover", _of_page(page.cover)),
+        route("placed", _of_page(page.placed), "position", "cells", "numbers", "side"),
+        route(POSTED, _of_page(page.record)),
         _fixed("/api/databases", to_json(listed).encode(), "application/json"),
         _fixed("/", (_STATIC / "index.html").read_bytes(), "text/html"),
     ]
@@ -99,7 +114,7 @@ async def _query(database: Database, asked: dict[str, str]) -> dict[str, Any]:
 async def _view(database: Database, asked: dict[str, str]) -> dict[str, Any]:
     """`query`'s object, and what the page needs to follow a game."""
     if "position" not in asked:
-        asked["position"] = opening(database, random.Random())
+        asked["position"] = opening(database._lookup, random.Random())
     result, game = await _query(database, asked), database._lookup.game
     with blaming_the_game():
         position = database._lookup.position(result["position"])
@@ -125,13 +140,32 @@ def _names(game: Game, position: Position) -> Sequence[str] | None:
     return None if declared_of(game) else side_names(game, position)
 
 
+def _of_page(answer: Callable[[Lookup, dict[str, str]], Any]) -> _Handler:
+    def blaming(database: Database, asked: dict[str, str]) -> Any:
+        with blaming_the_game():
+            return answer(database._lookup, asked)
+
+    return lambda database, asked: run_in_threadpool(blaming, database, asked)
+
+
+def _text_of(body: bytes) -> str:
+    try:
+        return decoded(body, "the record")
+    except StrongsolveError as error:
+        raise HTTPException(400, str(error)) from None
+
+
 async def _about(database: Database, asked: dict[str, str]) -> dict[str, Any]:
-    loaded = database._loaded
+    loaded, commentary = database._loaded, commentary_of(database.game)
     return database.info() | {
         "file": database.path.name,
         "built_in": loaded.name if loaded.built_in else None,
         "rules": loaded.rules,
         "parameters": {key: value_text(value) for key, value in loaded.parameters.items()},
+        "filled_rules": filled(loaded.rules, loaded.parameters),
+        "numbered": commentary.written is not None,
+        "ties_are_draws": commentary.ties_are_draws,
+        "left_out": commentary.lead if database.game.lead else None,
     }
 
 

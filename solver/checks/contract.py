@@ -8,7 +8,7 @@ from numbers import Integral
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import clash, converts, ending, is_ending, is_going_on, keeps_turn
 from strongsolve.kit.boards.declared import declared_of
-from strongsolve.kit.boards.picture import arrangement_of, picture_of, side_of
+from strongsolve.kit.boards.picture import arrangement_of, parts_of, picture_of, side_of
 from strongsolve.kit.errors import ContractError, PositionError
 from strongsolve.kit.game import (
     HASH_LIMIT,
@@ -269,6 +269,8 @@ class Contract:
                 side_of(self.game, position)
             if picture_of(self.game).marks:
                 arrangement_of(self.game, position)
+            if picture_of(self.game).parts:
+                parts_of(self.game, position)
         except ContractError as error:
             yield error.kind, error.message
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from strongsolve.analysis.columns import MEANING, Columns
 from strongsolve.kit import text
+from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.boards.picture import arrangement_of, notation_of
 from strongsolve.kit.errors import GameError, StrongsolveError, quoted
 from strongsolve.kit.game import Game, Move, Position, example_position
@@ -30,18 +31,22 @@ class Board(NamedTuple):
 
 def board_of(game: Game, position: Position) -> Board | None:
     """As the game describes it, or else as its text shows it."""
-    if notation := notation_of(game):
+    found = None if declared_of(game) else _ROWS.fullmatch(text.position_text(game, position))
+    notation = notation_of(game)
+    rest = (found[2] or "") if found else ""
+    if rest.rpartition(" ")[2] in ("X", "O", *(notation.sides if notation else ())):
+        rest = rest.rpartition(" ")[0]
+    if notation:
         cells, layers = notation.geometry.names, range(notation.layers)
         names = [f"{cell}:{n}" for n in layers for cell in cells] if layers[1:] else cells
-        return Board(arrangement_of(game, position).marks, names)
-    if not (found := _ROWS.fullmatch(text.position_text(game, position))):
+        return Board(arrangement_of(game, position).marks, names, rest)
+    if not found:
         return None
     rows = found[1].split("/")
     if re.search("[A-Za-z]", found[1]) and "." not in found[1] and len(set(map(len, rows))) > 1:
         rows = found[1].translate(_RUNS).split("/")
     if len(set(map(len, rows))) > 1 or len(rows[0]) > 26:
         return None
-    rest = re.sub("(^| )[XO]$", "", found[2] or "")
     return Board("".join(rows), _cell_names(len(rows[0]), len(rows)), rest)
 
 
@@ -99,6 +104,9 @@ class Features:
             rest = {"hands": [x.hands for x in seen], "counters": [x.counters for x in seen]}
             arrays = {name: _padded(rows) for name, rows in rest.items() if rows[0]}
             arrays["cells"] = _code_points_of([one.marks for one in seen])
+            if self._board and self._board.rest:
+                boards = [*map(self._board_like_the_first, positions)]
+                arrays["rest"] = _padded([[*map(ord, one.rest)] for one in boards])
             if self._sides.is_declared:
                 return arrays | {"side": _sides(sides)}
         elif self._board:

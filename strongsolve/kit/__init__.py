@@ -5,9 +5,12 @@ from strongsolve.kit.boards.blocks import Blocks
 from strongsolve.kit.boards.cells import Cells
 from strongsolve.kit.boards.edges import edges
 from strongsolve.kit.boards.geometry import Geometry
+from strongsolve.kit.boards.heaps import heap_picture
+from strongsolve.kit.boards.parts import Part
 from strongsolve.kit.boards.picture import Picture
 from strongsolve.kit.boards.setup import Setup
-from strongsolve.kit.boards.shapes import graph, hexagon, rectangle, rhombus, triangle
+from strongsolve.kit.boards.shapes import graph, hexagon, rectangle, rhombus, squares, triangle
+from strongsolve.kit.commentary import Commentary
 from strongsolve.kit.errors import (
     GameError,
     IllegalPositionError,
@@ -27,6 +30,7 @@ __all__ = [
     "Blocks",
     "Board",
     "Cells",
+    "Commentary",
     "Game",
     "GameError",
     "Geometry",
@@ -34,6 +38,7 @@ __all__ = [
     "IllegalPositionError",
     "MalformedPositionError",
     "MissingPositionError",
+    "Part",
     "Picture",
     "PositionError",
     "Setup",
@@ -45,6 +50,7 @@ __all__ = [
     "edges",
     "find_range",
     "graph",
+    "heap_picture",
     "hexagon",
     "lowest_bit",
     "mixed_radix",
@@ -56,6 +62,7 @@ __all__ = [
     "replace",
     "require_range",
     "rhombus",
+    "squares",
     "subsets",
     "triangle",
     "two_colours",

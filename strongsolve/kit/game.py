@@ -15,9 +15,10 @@ Move: TypeAlias = Any
 
 HASH_LIMIT = 1 << 63
 # The fields of a game that a solve never sees.
-LOOKS = ("picture", "sides", "turn", "translate_moves")
+LOOKS = ("picture", "commentary", "sides", "turn", "translate_moves")
 # Rules that stored fingerprints predate. Each counts only if it is set, so that those stay true.
 ADDED_RULES = ("converts", "slot_bits", "images")
+_EXAMPLES = {"picture": "Picture(board, 'XO', marks)", "commentary": "Commentary(ending='Mate')"}
 
 
 class Value(IntEnum):
@@ -67,12 +68,16 @@ class Declaration(Protocol):
     def _fields_for(self, game: "Game") -> dict[str, Any]: ...
 
 
-class Depiction(Protocol):
-    """What a game needs of a `Picture`."""
+class Fitting(Protocol):
+    """What a game needs of a `Commentary`."""
 
     def _require_fit(self, game: "Game") -> None: ...
 
-    def _diagram(self, game: "Game", position: Position) -> str: ...
+
+class Depiction(Fitting, Protocol):
+    """What a game needs of a `Picture`."""
+
+    def _diagram(self, game: "Game", position: Position) -> str | None: ...
 
 
 def identity(position: int) -> int:
@@ -125,6 +130,7 @@ class Game:
 
     # What is shown, and has no part in solving.
     picture: Depiction | None = None
+    commentary: Fitting | None = None
     sides: Sequence[str] = ()  # their names, the first side's first
     turn: Callable[[Position], int] | None = None  # which of them is to move; a `Setup` knows
 
@@ -151,10 +157,11 @@ class Game:
             if broken:
                 raise GameError(message)
         tier_order(self.tiers)
-        if self.picture is not None:
-            if isinstance(self.picture, type) or not hasattr(self.picture, "_require_fit"):
-                raise GameError("`picture=` takes a `Picture`, as in Picture(board, 'XO', marks)")
-            self.picture._require_fit(self)
+        for name, example in _EXAMPLES.items():
+            if (given := getattr(self, name)) is not None:
+                if getattr(type(given), "_field", None) != name:
+                    raise GameError(f"`{name}=` takes a `{name.title()}`, as in {example}")
+                given._require_fit(self)
 
     @property
     def scoring(self) -> bool:

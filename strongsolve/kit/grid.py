@@ -97,6 +97,10 @@ class Grid:
         rows = ["".join(marks[at : at + self.width]) for at in range(0, self.cells, self.width)]
         return f"{'/'.join(reversed(rows))} {'XO'[side]}"
 
+    def marks(self, board: Board) -> str:
+        """Each cell's mark from the top left, as a `Picture` takes them."""
+        return self.text(board)[:-2].replace("/", "")
+
     def parse(self, text: str) -> Board:
         """Read a board, whose side to move must be given."""
         x, o, side = self.read(text)

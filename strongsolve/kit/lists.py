@@ -32,6 +32,11 @@ def read_text(path: str | Path) -> str:
         raise StrongsolveError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MOST_BYTES:
         raise StrongsolveError(f"{path} is larger than the limit of 1 GiB: split it")
+    return decoded(data, path)
+
+
+def decoded(data: bytes, path: str | Path) -> str:
+    """The text of a file, whose `path` is for an error."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = data.decode("utf-16", "replace")
     else:

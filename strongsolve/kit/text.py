@@ -174,8 +174,8 @@ def diagram(game: Game, position: Position) -> str:
     """A position drawn in text: the game's diagram or picture, a labelled board, or its text."""
     if game.diagram:
         return game.diagram(position)
-    if picture := as_written(game).picture:
-        return picture._diagram(game, position)
+    if (picture := as_written(game).picture) and (drawn := picture._diagram(game, position)):
+        return drawn
     text = position_text(game, position)
     board = _BOARD.fullmatch(text)
     rows = board[1].split("/") if board else []

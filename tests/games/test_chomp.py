@@ -53,7 +53,7 @@ def test_impossible_bars_are_refused(text):
         parse_position(load("chomp").game, text)
 
 
-def test_a_large_bar_has_no_picture_and_a_huge_one_is_refused():
-    assert load("chomp:width=15,height=15").game.picture is None
+def test_a_large_bar_has_a_picture_and_a_huge_one_is_refused():
+    assert len(load("chomp:width=15,height=15").game.picture.board.cells) == 225
     with pytest.raises(SpecError, match="too large"):
         load("chomp:width=16,height=16")

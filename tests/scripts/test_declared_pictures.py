@@ -10,7 +10,7 @@ from declared_games import SOURCES
 import strongsolve
 from strongsolve.scripts.pictures import boards, style
 from strongsolve.scripts.pictures.seen import changes_in, seen_in
-from strongsolve.scripts.web.boards import clicks
+from strongsolve.showing.clicks import clicks
 
 
 @pytest.fixture

@@ -16,7 +16,8 @@ from strongsolve.loading.first_fingerprint import first_fingerprint
 from strongsolve.positions.survey import survey
 from strongsolve.scripts.pictures import boards, style
 from strongsolve.scripts.pictures.seen import changes_in, seen_in
-from strongsolve.scripts.web.boards import board_object, clicks
+from strongsolve.scripts.web.boards import board_object
+from strongsolve.showing.clicks import clicks
 
 ROW = rectangle(2, 1)
 COUNTDOWN = Game(

@@ -1,65 +1,55 @@
-// A game so far: the positions passed through, and which of them is shown.
+// A game so far: `{ database, about, steps, at }`. It is never changed in place.
+//
+// A step has the server's `turn` for a position, and the `move` that led to it.
 
 import { ask } from "./api.js";
-import { TURNED, signOf, tidy } from "./worth.js";
 
-/**
- * A step has the server's `view` of a position, the `move` that led to it, the `side` to move
- * (0 is whoever moved first here), and the `points` by which that first side's moves lead.
- */
-export class Game {
-  static async open(database, about, position) {
-    const view = await ask(database, "view", position === null ? {} : { position });
-    return new Game(database, about, view);
-  }
+export const stepOf = (game) => game.steps[game.at];
+export const turnOf = (game) => stepOf(game).turn;
+export const isPuzzle = (game) => game.about.kind === "puzzle";
+export const isLatest = (game) => game.at === game.steps.length - 1;
+export const canFlip = (game) => game.steps[0].turn.drawing?.flips;
+export const nameOf = (game, side) => game.steps[0].turn.players[side].name;
 
-  constructor(database, about, view) {
-    Object.assign(this, { database, about, at: 0, steps: [{ view, side: 0, points: 0 }] });
-    this.names = view.names ?? ["Player 1", "Player 2"];
-    this.puzzle = about.kind === "puzzle";
-  }
+/** `start` may give a `position`, and the `side` to move if that does not tell it. */
+export async function openGame(database, start, signal) {
+  const [about, turn] = await Promise.all([
+    ask(database, "about", {}, { signal }),
+    ask(database, "turn", start, { signal }),
+  ]);
+  return { database, about, steps: [{ turn }], at: 0 };
+}
 
-  get step() {
-    return this.steps[this.at];
-  }
+/** After a move, by its text. What could be redone is kept if this is its first move. */
+export async function played(game, text, signal) {
+  const { moves, position } = turnOf(game);
+  const move = moves.find((option) => option.move === text);
+  if (!move) throw new Error(`There is no move '${text}' in ${position}.`);
+  if (game.steps[game.at + 1]?.move.move === text) return { ...game, at: game.at + 1 };
+  const turn = await ask(game.database, "turn", move.next, { signal });
+  return { ...game, steps: [...cut(game).steps, { turn, move }], at: game.at + 1 };
+}
 
-  get over() {
-    return !this.step.view.moves.length;
+/** `{ game }` after as many of the moves as can be played, with the `error` of the next. */
+export async function replayed(game, texts, signal) {
+  try {
+    for (const text of texts) game = await played(game, text, signal);
+    return { game };
+  } catch (error) {
+    return { game, error: error.message };
   }
+}
 
-  /** Play a move by its text. What could be redone is kept if this is its first move. */
-  async play(text) {
-    const { view, side, points } = this.step;
-    const move = view.moves.find((option) => option.move === text);
-    if (!move) throw new Error(`There is no move '${text}' in ${view.position}.`);
-    if (this.steps[this.at + 1]?.move.move !== text) {
-      const next = {
-        view: await ask(this.database, "view", { position: move.position }),
-        move,
-        side: move.again ? side : 1 - side,
-        points: tidy(points + (side ? -1 : 1) * Number(move.points)),
-      };
-      this.steps.splice(this.at + 1, Infinity, next);
-    }
-    this.at += 1;
-  }
+/** With nothing to redo. */
+export const cut = (game) => ({ ...game, steps: game.steps.slice(0, game.at + 1) });
 
-  /** What best play gives the first side from a step on, with the points already scored. */
-  outlook({ view, side, points }) {
-    if (view.margin === undefined) {
-      return { value: side ? TURNED[view.value] : view.value, remoteness: view.remoteness };
-    }
-    const own = points === 0 && !side;
-    const margin = own ? view.margin : String(tidy(points + (side ? -1 : 1) * Number(view.margin)));
-    return { value: signOf(Number(margin)), remoteness: null, margin };
-  }
-
-  /** Whether the move into a step threw the value away ("blunder") or only some of it ("slip"). */
-  fault(index) {
-    const { move } = this.steps[index];
-    if (!move || move.best) return null;
-    const [before, after] = [index - 1, index].map((n) => this.outlook(this.steps[n]));
-    if (before.value !== after.value) return "blunder";
-    return move.margin !== undefined || move.value === "win" ? "slip" : null;
-  }
+/** The number before each of some moves in a record, as in "1. e4 e5", given who makes them. */
+export function numbering(game, sides, before = 0) {
+  let number = 1 + game.steps.slice(0, before).filter(({ turn }) => turn.side).length;
+  return sides.map((side, n) => {
+    if (!game.about.numbered) return "";
+    const written = side ? (n ? "" : `${number}…`) : `${number}.`;
+    number += side;
+    return written;
+  });
 }

@@ -1,144 +1,70 @@
-// The explorer: holds the game in hand, keeps the link up to date, and wires up the controls.
+// The explorer: draws the page from the state, and wires up the controls.
 
-import { drawAbout } from "./about.js";
-import { ask } from "./api.js";
+import { showAbout } from "./about.js";
+import * as actions from "./actions.js";
+import { followAddress, writeAddress } from "./address.js";
 import { showBoard } from "./board.js";
-import { byId, html } from "./dom.js";
-import { Game } from "./game.js";
-import { showLine, showMoves, showRecord, showStatus } from "./panels.js";
+import { byId, differs, html, show } from "./dom.js";
+import { showEditor, startEditing } from "./editor.js";
+import { canFlip, isLatest, isPuzzle, nameOf, stepOf, turnOf } from "./game.js";
+import { showLine, showMoves, showPlayers, showStatus } from "./panels.js";
+import { showRecord } from "./record.js";
+import { showShelf, titleOf } from "./shelf.js";
+import { drawWith, interrupt, state, update } from "./state.js";
 
-const THINKING_MS = 350;
+const DELAYS = {
+  slow: "Waiting for the server…",
+  down: "The server does not answer. Is `strongsolve serve` running? This page will go on when it is.",
+};
+const [FLATTEST, TALLEST] = [0.42, 1.15]; // the board's box, as height over width
 
-let game;
-let page = "play";
-let queue = Promise.resolve();
-let waiting = 0;
-
-const hints = () => byId("hints").checked;
-const computersTurn = () => byId("computer").value === String(game.step.side) && !game.over;
-
-/** Run changes one after another, each followed by the computer's moves. */
-function act(change) {
-  waiting += 1;
-  byId("play").ariaBusy = true;
-  queue = queue.then(async () => {
-    byId("error").hidden = true;
-    try {
-      await change();
-      show();
-      await letComputerMove();
-    } catch (error) {
-      const typed = byId("position").value;
-      if (game) show();
-      byId("position").value = typed;
-      Object.assign(byId("error"), { textContent: error.message, hidden: false });
-    }
-    byId("play").ariaBusy = (waiting -= 1) > 0;
-  });
-}
-
-async function letComputerMove() {
-  // It waits while an earlier position is being looked at, and gives way to the next change.
-  while (computersTurn() && game.at === game.steps.length - 1 && waiting === 1) {
-    await new Promise((resolve) => setTimeout(resolve, THINKING_MS));
-    const equal = game.step.view.moves.filter((move) => move.best);
-    const traps = (move) => (move.wrong_replies ?? 0) / (move.replies || 1);
-    const most = equal.reduce((share, move) => Math.max(share, traps(move)), 0);
-    const best = equal.filter((move) => traps(move) === most);
-    if (waiting > 1 || (game.puzzle && best[0].value !== "win")) return;
-    await game.play(best[Math.floor(Math.random() * best.length)].move);
-    show();
-  }
-}
-
-function show() {
-  const panel = document.activeElement.closest("#board, #choices, #moves, #line, #history");
-  const { step } = game;
-  const playAll = (moves) =>
-    act(async () => {
-      // A second click may have been aimed at a position that has since gone.
-      for (const move of game.step === step ? moves : []) await game.play(move);
-    });
-  const play = (move) => (waiting && computersTurn() ? null : playAll([move]));
-  showStatus(game, hints());
-  showBoard(game, hints(), play);
-  showMoves(game, hints(), play);
-  showLine(game, hints(), playAll);
-  showRecord(game, hints(), goTo);
-  byId("position").value = step.view.position;
-  byId("undo").disabled = byId("restart").disabled = game.at === 0;
-  byId("redo").disabled = game.at === game.steps.length - 1;
-  byId("best").disabled = game.over;
-  byId("database").value = game.database;
-  const sides = game.puzzle ? ["the puzzle"] : game.names;
-  [...byId("computer").options].slice(1).forEach((option, side) => {
-    Object.assign(option, { textContent: sides[side] ?? "", hidden: !sides[side] });
-  });
+function draw() {
+  const { page, game, databases, error, delay } = state;
+  writeAddress();
+  Object.assign(byId("error"), { textContent: error, hidden: !error });
+  Object.assign(byId("waiting"), { textContent: DELAYS[delay] ?? "", hidden: !delay });
+  for (const name of ["shelf", "play", "about"]) byId(name).hidden = page !== name;
   for (const name of ["play", "about"]) {
-    byId(name).hidden = page !== name;
-    byId(`show-${name}`).ariaPressed = page === name;
+    Object.assign(byId(`show-${name}`), { ariaPressed: page === name, hidden: !game });
   }
-  if (page === "about" && !byId("about").firstChild) {
-    byId("about").append(...drawAbout(game.database, game.about));
-  }
-  document.title = `${game.about.game} · strongsolve`;
-  history.replaceState(null, "", `#${link()}`);
-  if (panel) keepFocus(panel);
+  show("database", [databases], () => [
+    html("option", { value: "", hidden: "" }, "Choose a database"),
+    databases.map((database) => html("option", { value: database.name }, titleOf(database))),
+  ]);
+  if (!state.task) byId("database").value = game?.database ?? "";
+  document.title = game ? `${game.about.game} · strongsolve` : "strongsolve";
+  ({ shelf: showShelf, about: showAbout, play: showPlay })[page]?.();
+  actions.letComputerMove();
+  byId("play").ariaBusy = Boolean(state.task);
 }
 
-/** Drawing anew drops the focus, which someone at the keyboard needs to keep. */
-function keepFocus(panel) {
-  const next = { history: "[aria-current=true]", moves: "button", line: "button" }[panel.id];
-  const target = next ? panel.querySelector(next) : document.querySelector(".spot, #choices button");
-  if (document.body.classList.contains("typing")) (target ?? byId("undo")).focus();
+function showPlay() {
+  const { game, editor, hints, computer, chosen } = state;
+  const [turn, first] = [turnOf(game), game.steps[0].turn];
+  // The box keeps the first board's shape, so the buttons under it stay still.
+  const [, , width, height] = first.drawing?.frame ?? [0, 0, 1, 0];
+  byId("board").style.aspectRatio = 1 / Math.min(Math.max(height / width, FLATTEST), TALLEST);
+  byId("editor").hidden = !editor;
+  for (const id of ["controls", "options", "record"]) byId(id).inert = Boolean(editor);
+  byId("controls").hidden = Boolean(editor);
+  if (editor) showEditor();
+  else [showStatus, showBoard].forEach((part) => part());
+  [showPlayers, showMoves, showLine, showRecord].forEach((part) => part());
+  if (differs("position", [stepOf(game)])) byId("position").value = turn.position;
+  const sides = isPuzzle(game) ? ["the puzzle"] : [nameOf(game, 0), nameOf(game, 1)];
+  show("computer", [first], () => [
+    html("option", { value: "" }, "nobody"),
+    sides.map((name, side) => html("option", { value: side }, name)),
+  ]);
+  byId("computer").value = computer ?? "";
+  byId("hints").checked = hints;
+  byId("restart").disabled = game.at === 0;
+  byId("undo").disabled = game.at === 0 && !chosen.length;
+  byId("redo").disabled = isLatest(game);
+  byId("best").disabled = Boolean(turn.result);
+  byId("flip").hidden = !canFlip(game);
+  byId("edit").hidden = !turn.placing;
 }
-
-function link() {
-  const parts = new URLSearchParams({ db: game.database, position: game.steps[0].view.position });
-  for (const { move } of game.steps.slice(1)) parts.append("move", move.move);
-  if (game.at < game.steps.length - 1) parts.set("at", game.at);
-  if (!hints()) parts.set("hints", "off");
-  if (byId("computer").value) parts.set("computer", byId("computer").value);
-  if (page !== "play") parts.set("page", page);
-  return parts;
-}
-
-async function open(database, position = null) {
-  const about = database === game?.database ? game.about : await ask(database, "about");
-  const opened = await Game.open(database, about, position);
-  if (database !== game?.database) byId("about").replaceChildren();
-  game = opened;
-}
-
-async function followLink() {
-  const parts = new URLSearchParams(location.hash.slice(1));
-  const names = [...byId("database").options].map((option) => option.value);
-  const database = parts.get("db") ?? names[0];
-  byId("hints").checked = parts.get("hints") !== "off";
-  byId("computer").value = ["0", "1"].find((side) => side === parts.get("computer")) ?? "";
-  page = parts.get("page") === "about" ? "about" : "play";
-  try {
-    await open(database, parts.get("position"));
-  } catch (error) {
-    await open(names.includes(database) ? database : names[0]);
-    throw error;
-  }
-  for (const move of parts.getAll("move")) await game.play(move);
-  if (/^\d+$/.test(parts.get("at"))) game.at = Math.min(Number(parts.get("at")), game.at);
-}
-
-const goTo = (index) => act(() => (game.at = Math.min(index, game.steps.length - 1)));
-
-/** Go one turn back or forward, passing over the computer's. */
-const travel = (way) =>
-  act(() => {
-    do {
-      if (!game.steps[game.at + way]) break;
-      game.at += way;
-    } while (computersTurn() && !game.puzzle);
-  });
-
-const playBest = () => act(() => game.over || game.play(game.step.view.moves[0].move));
 
 async function copyLink() {
   try {
@@ -152,55 +78,73 @@ async function copyLink() {
 }
 
 const KEYS = {
-  ArrowLeft: () => travel(-1),
-  ArrowRight: () => travel(1),
-  Home: () => goTo(0),
-  End: () => goTo(Infinity),
-  b: playBest,
-  h: () => byId("hints").click(),
+  ArrowLeft: () => actions.travel(-1),
+  ArrowRight: () => actions.travel(1),
+  Home: actions.restart,
+  End: () => actions.goTo(Infinity),
+  Escape: () => update({ chosen: [], refusal: "" }),
+  b: actions.playBest,
+  f: () => update({ flipped: !state.flipped }),
+  h: () => update({ hints: !state.hints }),
+};
+const CLICKS = {
+  restart: KEYS.Home,
+  undo: KEYS.ArrowLeft,
+  redo: KEYS.ArrowRight,
+  best: KEYS.b,
+  flip: KEYS.f,
+  hints: KEYS.h,
+  new: actions.newGame,
+  edit: startEditing,
+  copy: copyLink,
+  error: () => update({ error: "" }),
+  "show-play": () => update({ page: "play" }),
+  "show-about": () => update({ page: "about" }),
 };
 
-byId("restart").onclick = KEYS.Home;
-byId("undo").onclick = KEYS.ArrowLeft;
-byId("redo").onclick = KEYS.ArrowRight;
-byId("best").onclick = playBest;
-byId("copy").onclick = copyLink;
-byId("hints").onchange = () => act(() => {});
-byId("computer").onchange = () =>
-  act(() => computersTurn() && game.steps.splice(game.at + 1));
-byId("database").onchange = ({ target: { value } }) =>
-  act(() => {
-    byId("computer").value = "";
-    return open(value);
-  });
-byId("show-play").onclick = () => act(() => (page = "play"));
-byId("show-about").onclick = () => act(() => (page = "about"));
-byId("paste").onsubmit = (event) => {
-  const position = byId("position").value.trim() || null;
+function onKey(event) {
+  const { key, target } = event;
+  if (
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    target.matches("textarea, input[type=number]")
+  )
+    return;
+  // A closed list would take these as a choice. Enter, Space and Alt+Down still open it.
+  if (target.matches("select") && /^(Arrow.*|Page.*|Home|End|\S)$/.test(key))
+    event.preventDefault();
+  if (state.editor && key === "Escape") return interrupt({ editor: null });
+  const action = KEYS[key.length === 1 ? key.toLowerCase() : key];
+  if (!action || state.page !== "play" || state.editor) return;
   event.preventDefault();
-  act(() => open(game.database, position));
+  action();
+}
+
+function onSubmit(form, field, open) {
+  byId(form).onsubmit = (event) => {
+    event.preventDefault();
+    open(byId(field).value.trim());
+  };
+}
+
+for (const [id, action] of Object.entries(CLICKS)) byId(id).onclick = () => void action();
+byId("computer").onchange = ({ target: { value } }) =>
+  actions.setComputer(value ? Number(value) : null);
+byId("database").onchange = ({ target }) => actions.openDatabase(target.value);
+byId("record-file").onchange = ({ target }) => {
+  if (target.files.length) actions.openRecord(target.files[0]);
+  target.value = "";
 };
+onSubmit("paste", "position", actions.openPosition);
+onSubmit("paste-record", "moves-text", actions.openRecord);
 byId("position").onkeydown = (event) => {
   if (event.key !== "Enter" || event.shiftKey) return;
   event.preventDefault();
   byId("paste").requestSubmit();
 };
-addEventListener("pointerdown", () => document.body.classList.remove("typing"));
-addEventListener("keydown", () => document.body.classList.add("typing"), { capture: true });
-addEventListener("keydown", (event) => {
-  const action = KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-  const elsewhere = page !== "play" || event.target.matches("textarea, select");
-  if (!action || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  action();
-});
-addEventListener("hashchange", () => act(followLink));
+addEventListener("keydown", onKey);
+addEventListener("popstate", followAddress);
 
-act(async () => {
-  const databases = await ask(null, "databases");
-  const shared = (spec) => databases.filter((other) => other.game === spec).length > 1;
-  const option = ({ name, game: spec }) =>
-    html("option", { value: name }, shared(spec) ? `${spec} (${name})` : spec);
-  byId("database").append(...databases.map(option));
-  await followLink();
-});
+drawWith(draw);
+followAddress();

@@ -1,7 +1,7 @@
 """`Blocks`: pieces of several cells that slide in a box, read from a board of letters."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import accumulate, pairwise
 from math import dist, isqrt, prod
 from operator import mul
@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from strongsolve.kit.boards.cells import Cells
 from strongsolve.kit.boards.picture import Picture
 from strongsolve.kit.boards.shapes import rectangle
+from strongsolve.kit.commentary import Commentary
 from strongsolve.kit.errors import (
     IllegalPositionError,
     MalformedPositionError,
@@ -24,6 +25,8 @@ from strongsolve.kit.ranking import replace
 Places: TypeAlias = tuple[int, ...]  # each block's first cell
 Slide: TypeAlias = tuple[int, int]  # a block's number, and where its first cell goes
 Shape: TypeAlias = tuple[tuple[int, int], ...]  # (right, up) from the first cell
+
+_GOAL = "#efb3ae"
 
 
 class Blocks:
@@ -55,8 +58,9 @@ class Blocks:
         primitive: Callable[[Places], Value],
         move_text: Callable[[Places, Slide], str] | None = None,
         paint: Mapping[str, str] | None = None,
+        goal: Collection[int] = (),
     ) -> Game:
-        """The game, with its `do_move`, hash, notation and picture."""
+        """The game, with its `do_move`, hash, notation and picture, which tints the `goal`."""
         names, letters = self.board.names, self.letters
         return Game(
             start=self.start,
@@ -68,7 +72,15 @@ class Blocks:
             parse=self._parse,
             move_text=move_text or (lambda at, slide: f"{names[at[slide[0]]]}-{names[slide[1]]}"),
             picture=Picture(
-                self.board, letters + self._wall, self._marked, joined=letters, paint=paint or {}
+                self.board,
+                letters + self._wall,
+                self._marked,
+                joined=letters,
+                paint=paint or {},
+                ground={_GOAL: goal},
+            ),
+            commentary=Commentary(
+                ending=lambda at: "The goal is reached" * (primitive(at) == Value.WIN)
             ),
             **_hashing(self.covers),
         )

@@ -106,6 +106,7 @@ class Geometry:
             [[kept[cell] for cell in line] for line in lines],
             [[kept[cell] for cell in group] for group in self.groups if holes.isdisjoint(group)],
             self.style,
+            len(self.cells),
         )
 
     def _motion(self, name: str) -> Cells | None:
@@ -119,9 +120,10 @@ def assemble(
     lines: Iterable[Sequence[int]],
     groups: Iterable[Sequence[int]],
     style: str,
+    most_cells: int = MOST_CELLS,
 ) -> Geometry:
     """The board of these cells. Lines of one cell, and repeated lines and groups, are dropped."""
-    require_range("the number of cells", len(names), 1, MOST_CELLS)
+    require_range("the number of cells", len(names), 1, most_cells)
     cells, coordinates = range(len(names)), _tidied(points)
     for cell in cells:
         if (first := coordinates.index(coordinates[cell])) != cell:

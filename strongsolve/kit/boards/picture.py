@@ -1,36 +1,68 @@
 """`Picture`: how a game is drawn. It has no part in solving."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
+from typing import TypeAlias
 
 from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.boards.diagrams import board_lines
 from strongsolve.kit.boards.geometry import Geometry
 from strongsolve.kit.boards.notation import Arrangement, Notation
+from strongsolve.kit.boards.parts import COLOUR, Part, fault_in
 from strongsolve.kit.errors import ContractError, GameError, quoted
-from strongsolve.kit.game import Game, Position
+from strongsolve.kit.game import Game, Move, Position
 from strongsolve.kit.view import as_written, value_of
 
-_COLOUR = re.compile("#[0-9A-Fa-f]{6}")
+Names: TypeAlias = Sequence[str]  # of cells, columns, hands or parts
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """With a `Setup`, leave out the first three, which it gives."""
+    """With a `Setup`, leave out the first three, which it gives. So does a picture of `parts`."""
+
+    _field = "picture"
 
     board: Geometry | None = None
     pieces: str | Sequence[str] | None = None  # the letters, as a `Setup` takes them
     marks: Callable[[Position], Iterable[str]] | None = None  # a letter or "." for each cell
     _: KW_ONLY
 
+    # The pieces.
     joined: str = ""  # neighbouring cells with one of these letters are one piece
     paint: Mapping[str, str] = field(default_factory=dict)  # a letter's colour, as "#rrggbb"
+    faces: Mapping[str, str | Sequence[Part]] = field(default_factory=dict)  # for its letter
+    hands: Callable[[Position], Mapping[str, int]] | None = None
+
+    # The board.
     labels: bool = True  # whether the cells' names are shown
+    columns: bool = False  # pieces are dropped into a rack
+    ground: Mapping[str, Collection[int]] = field(default_factory=dict)  # the cells of each colour
+    goals: Mapping[str, Sequence[Sequence[int]]] = field(default_factory=dict)  # a letter's edges
+    lines: Sequence[Collection[int]] = ()  # the game ends when one side fills one
+
+    # In place of a board.
+    parts: Callable[[Position], Iterable[Part]] | None = None
+    relative: bool = False  # the parts are as the mover sees them, from the bottom
+
+    # The moves, where the cells that they change do not tell.
+    clicks: Callable[[Position, Move], Iterable[Names]] | None = None  # each way to make it
+    touches: Callable[[Position, Move], Names] | None = None
+    claims: Callable[[Position, Move], Names] | None = None  # keep the mover's colour
+
+    # The text of the position with these marks, hands and side to move.
+    arranged: Callable[[str, Mapping[str, int], int], str] | None = None
 
     def _require_fit(self, game: Game) -> None:
-        if game.setup and any(part is not None for part in (self.board, self.pieces, self.marks)):
+        for name in ("hands", "parts", "clicks", "touches", "claims", "arranged"):
+            if (given := getattr(self, name)) is not None and not callable(given):
+                raise GameError(f"a picture's `{name}` must be a function")
+        has_board = any(part is not None for part in (self.board, self.pieces, self.marks))
+        if self.parts:
+            if game.setup or has_board:
+                raise GameError("`parts=` is for a picture with no board of cells")
+            return
+        if game.setup and has_board:
             raise GameError("`setup=` gives the board: write only Picture(joined=..., paint=...)")
         if not game.setup and not (isinstance(self.board, Geometry) and callable(self.marks)):
             raise GameError(
@@ -39,18 +71,45 @@ class Picture:
             )
         if not isinstance(self.joined, str) or not isinstance(self.paint, Mapping):
             raise GameError("a picture's `joined` is letters, and its `paint` a dict of colours")
-        declared = declared_of(game)
-        letters = "".join(declared.notation.letters if declared else _letters(game, self.pieces))
-        for name, used in (("joined", self.joined), ("paint", self.paint)):
-            if strays := [letter for letter in used if letter not in list(letters)]:
+        if not all(isinstance(one, Mapping) for one in (self.faces, self.ground, self.goals)):
+            raise GameError("a picture's `faces`, `ground` and `goals` are dicts")
+        notation = notation_of(game)
+        assert notation
+        self._require_pieces("".join(notation.letters))
+        self._require_cells(notation.geometry)
+
+    def _require_pieces(self, letters: str) -> None:
+        for name in ("joined", "paint", "faces", "goals"):
+            if strays := [letter for letter in getattr(self, name) if letter not in list(letters)]:
                 raise GameError(f"`{name}` has {quoted(strays[0])}, but the pieces are {letters!r}")
         for letter, colour in self.paint.items():
-            if not isinstance(colour, str) or not _COLOUR.fullmatch(colour):
-                raise GameError(f"{letter!r} needs a colour like '#d03020', not {quoted(colour)}")
+            _require_colour(repr(letter), colour)
+        for letter, face in self.faces.items():
+            parts = [] if isinstance(face, str) else face if isinstance(face, list) else [face]
+            if fault := fault_in(parts):
+                raise GameError(f"the face of {letter!r} is a text or a list of parts: {fault}")
 
-    def _diagram(self, game: Game, position: Position) -> str:
-        assert self.board  # a `Setup` gives its own diagram
+    def _require_cells(self, board: Geometry) -> None:
+        for colour in self.ground:
+            _require_colour("`ground`", colour)
+        if self.columns and board.style != "squares":
+            raise GameError("`columns=True` needs a board of squares")
+        edges = [edge for some in self.goals.values() for edge in some]
+        groups = {"ground": self.ground.values(), "goals": edges, "lines": self.lines}
+        for name, given in groups.items():
+            for cells in given:
+                if not isinstance(cells, Collection) or any(c not in board.cells for c in cells):
+                    raise GameError(f"`{name}` needs lists of cells' numbers, not {quoted(cells)}")
+
+    def _diagram(self, game: Game, position: Position) -> str | None:
+        if not self.board:
+            return None
         return "\n".join(board_lines(self.board, arrangement_of(game, position).marks, self.labels))
+
+
+def _require_colour(owner: str, colour: object) -> None:
+    if not isinstance(colour, str) or not COLOUR.fullmatch(colour):
+        raise GameError(f"{owner} needs a colour like '#d03020', not {quoted(colour)}")
 
 
 _PLAIN = Picture()
@@ -86,6 +145,15 @@ def arrangement_of(game: Game, position: Position) -> Arrangement:
             "picture", f"`marks` gives {strays[0]!r}, which is not one of {''.join(known)!r}"
         )
     return Arrangement("".join(marks), (), (), side_of(game, position))
+
+
+def parts_of(game: Game, position: Position) -> list[Part]:
+    """Of a game whose picture has `parts`."""
+    given = picture_of(game).parts
+    assert given
+    if fault := fault_in(parts := list(given(value_of(game, position)))):
+        raise ContractError("picture", fault)
+    return parts
 
 
 def side_of(game: Game, position: Position) -> int | None:

@@ -6,12 +6,13 @@ from itertools import groupby, islice
 from typing import Any, TypeAlias
 
 from strongsolve.kit.boards.arguments import are_integers, require_types
+from strongsolve.kit.boards.cells import MOST_CELLS
 from strongsolve.kit.boards.declared import Declared, MoveText
 from strongsolve.kit.boards.geometry import Geometry
 from strongsolve.kit.boards.layout import HANDS, Layout, Misfit, layout_of
 from strongsolve.kit.boards.orbits import Permutation, composed, generated, inverse
 from strongsolve.kit.boards.pieces import ANY, PLAYS, Amounts, CounterRule, Pieces, Sector
-from strongsolve.kit.errors import SpecError, quoted
+from strongsolve.kit.errors import SpecError, quoted, require_range
 from strongsolve.kit.game import Game, Position, identity
 
 Symmetry: TypeAlias = str | Sequence[int]  # a name, or where each cell goes
@@ -84,6 +85,7 @@ class Setup:
 
     def _declared(self, game: Game) -> Declared:
         require_types(vars(self))
+        require_range("the number of cells", len(self.board.cells), 1, MOST_CELLS)
         pieces, words = self._pieces(game), self.layout.replace(",", " ").split()
         example = self.example if game.start is None else game.start
         layout = layout_of(words, pieces, example, self.values, self.turns, bool(self.relative))

@@ -26,11 +26,14 @@ _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 def rectangle(width: int, height: int, diagonals: bool = True) -> Geometry:
     """Squares, numbered from the top left and named as in chess, with a1 at the bottom left."""
-    places = _block(width, height)
-    names = [f"{_LETTERS[column]}{height - row}" for column, row in places]
-    points = [(column, height - 1 - row) for column, row in places]
-    steps = [(1, 0), (0, 1), (1, 1), (-1, 1)] if diagonals else [(1, 0), (0, 1)]
-    return assemble(names, points, _straight_lines(places, steps), (), "squares")
+    return _squares(_block(width, height), diagonals)
+
+
+def squares(width: int, height: int) -> Geometry:
+    """A `rectangle` of up to 26 by 26, with no diagonals, for a `Picture`."""
+    require_whole("width", width, 1, len(_LETTERS))
+    require_whole("height", height, 1, len(_LETTERS))
+    return _squares([(column, row) for row in range(height) for column in range(width)], False)
 
 
 def rhombus(width: int, height: int) -> Geometry:
@@ -86,6 +89,14 @@ def _block(width: int, height: int) -> list[Place]:
     require_whole("height", height, 1, MOST_CELLS)
     require_range("width times height", width * height, 1, MOST_CELLS)
     return [(column, row) for row in range(height) for column in range(width)]
+
+
+def _squares(places: list[Place], diagonals: bool) -> Geometry:
+    height = places[-1][1] + 1
+    names = [f"{_LETTERS[column]}{height - row}" for column, row in places]
+    points = [(column, height - 1 - row) for column, row in places]
+    steps = [(1, 0), (0, 1), (1, 1), (-1, 1)] if diagonals else [(1, 0), (0, 1)]
+    return assemble(names, points, _straight_lines(places, steps), (), "squares", len(places))
 
 
 def _hexagons(places: list[Place], lean: int) -> Geometry:

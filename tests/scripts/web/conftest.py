@@ -1,12 +1,11 @@
-import json
-import subprocess
-import sys
-from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
+import os
+import shutil
 
 import pytest
+from browsing import Explorer, Served
 from declared_games import SOURCES
 from pictured_games import PICTURED
+from playwright.sync_api import sync_playwright
 from tampering import tamper
 
 import strongsolve
@@ -17,6 +16,11 @@ SPECS = {
     "quixo": ("quixo:size=2", None),
     "subtraction": ("subtraction:tokens=7", None),
     "nim": ("nim:heaps=1,2,3", None),
+    "big_chips": ("chips:values=12345678901234567,0.5,2", None),
+    "four_chips": ("chips", None),
+    "kalah3": ("kalah:pits=3,seeds=3", None),
+    "dots2": ("dots:width=2,height=1", None),
+    "hanoi3": ("hanoi:discs=3", None),
     "octal": ("octal:tokens=5", None),
     "chips": ("chips:values=0.1,0.2,7,0.4", None),
     "kalah": ("kalah:pits=2,seeds=2", None),
@@ -65,20 +69,6 @@ def game():
 """
 
 
-class Served:
-    def __init__(self, folder, url):
-        self.folder, self.url, self.address = folder, url, urlsplit(url).netloc
-
-    def get(self, path, method="GET", headers=(), body=None, **parameters):
-        connection = HTTPConnection(self.address, timeout=60)
-        query = f"?{urlencode(parameters)}" if parameters else ""
-        connection.request(method, path + query, body, dict(headers))
-        response = connection.getresponse()
-        answer = response.status, json.loads(response.read())
-        connection.close()
-        return answer
-
-
 @pytest.fixture(scope="session")
 def served(tmp_path_factory):
     """`strongsolve serve` on a folder of tiny databases, with one more outside the folder."""
@@ -88,18 +78,60 @@ def served(tmp_path_factory):
         (top / f"{name}.py").write_text(source)
     jobs = SPECS | {name: (str(top / f"{name}.py"), None) for name in games}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("STRONGSOLVE_COMPILE", "interpret")
+        patch.delenv("STRONGSOLVE_COMPILE")
         for name, (spec, start) in jobs.items():
             strongsolve.solve(spec, folder / f"{name}.h5", start=start, threads=1).close()
         strongsolve.solve("subtraction", top / "private.h5").close()
         strongsolve.solve("subtraction", folder / "wrong.h5").close()
         tamper(folder / "wrong.h5", "subtraction", "4", lambda record: record + 8)
-        (folder / "junk.h5").write_text("not a database")
-        command = [sys.executable, "-m", "strongsolve.scripts", "serve", folder, "--port", "0"]
-        command += [f"--game={top / name}.py" for name in games]
-        server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-    with server:
-        try:
-            yield Served(folder, server.stdout.readline().strip())
-        finally:
-            server.terminate()
+    (folder / "junk.h5").write_text("not a database")
+    with Served(folder, *(f"--game={top / name}.py" for name in games)) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, unless STRONGSOLVE_BROWSER names another."""
+    program = os.environ.get("STRONGSOLVE_BROWSER", "chromium")
+    if not (path := shutil.which(program)):
+        pytest.skip(f"there is no `{program}` on PATH")
+    with sync_playwright() as playwright:
+        if "firefox" in program:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_page()
+
+
+@pytest.fixture
+def explore(tab):
+    """Gives a server's `Explorer`. A script error, or a request to elsewhere, fails the test."""
+    errors, requests, servers = [], [], []
+
+    def note_error(error):
+        errors.append(error)
+
+    def note_request(request):
+        requests.append(request.url)
+
+    def explore(server):
+        servers.append(server.url)
+        return Explorer(tab, server)
+
+    tab.goto("about:blank")
+    tab.set_viewport_size({"width": 1100, "height": 900})
+    tab.on("pageerror", note_error)
+    tab.on("request", note_request)
+    yield explore
+    tab.remove_listener("pageerror", note_error)
+    tab.remove_listener("request", note_request)
+    assert not errors and all(url.startswith(tuple(servers)) for url in requests)
+
+
+@pytest.fixture
+def site(explore, served):
+    return explore(served)

@@ -1,69 +1,7 @@
-import re
-import shutil
+"""Games are played to their end on every kind of board."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no `chromium` on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    return browser.new_page()
-
-
-@pytest.fixture
-def page(tab, served):
-    """Fails the test on a script error, or a request to anywhere but the server."""
-    problems = []
-
-    def note_error(error):
-        problems.append(error)
-
-    def note_request(request):
-        if not request.url.startswith(served.url):
-            problems.append(request.url)
-
-    tab.set_viewport_size({"width": 1100, "height": 800})
-    tab.on("pageerror", note_error)
-    tab.on("request", note_request)
-    tab.goto(served.url + "#")
-    settle(tab)
-    yield tab
-    tab.remove_listener("pageerror", note_error)
-    tab.remove_listener("request", note_request)
-    assert not problems
-
-
-def settle(page):
-    page.wait_for_selector("#play[aria-busy=false]", state="attached")
-
-
-def visit(page, name, position=None):
-    page.select_option("#database", name)
-    settle(page)
-    if position:
-        page.fill("#position", position)
-        page.press("#position", "Enter")
-        settle(page)
-
-
-def click(page, spots):
-    for spot in re.split(r",(?=\D)", spots):
-        page.click(
-            f'#choices [data-move="{spot[1:]}"]' if spot[0] == "=" else f'[data-spot="{spot}"]'
-        )
-        settle(page)
-
-
-def history(page):
-    return [text.rstrip("?!") for text in page.locator("#history button").all_inner_texts()[1:]]
+from playwright.sync_api import expect
 
 
 @pytest.mark.parametrize(
@@ -74,107 +12,124 @@ def history(page):
         ("quixo", None, "a1,b1,a2,b2,a1,b1", "a1-b1 a2-b2 a1-b1", "X wins"),
         ("subtraction", None, "heap 1 take 3,heap 1 take 3,heap 1 take 1", "3 3 1", "1 wins"),
         ("nim", None, "heap 3 take 3,heap 1 take 1,heap 2 take 2", "3:3 1:1 2:2", "1 wins"),
-        ("octal", None, "heap 1 take 1,=1:1>2,2,heap 1 take 2,heap 1 take 2", None, "1 wins"),
-        ("chips", None, "left,left,left,left", "left left left left", "Player 1 wins by 6.5"),
+        (
+            "octal",
+            None,
+            "heap 1 pin 3,=1:1>2,2,heap 1 pin 2,heap 1 pin 1,heap 1 pin 1,heap 1 pin 2",
+            "1:1>2,2 1:2>0 1:2>0",
+            "1 wins",
+        ),
+        (
+            "chips",
+            None,
+            "chip 1,chip 2,chip 3,chip 4",
+            "left left left left",
+            "Player 1 wins by 6.5",
+        ),
         ("dots", None, "a1-b1,a1-a2,b1-b2,a2-b2", "a1-b1 a1-a2 b1-b2 a2-b2", "Player 2 wins by 1"),
         ("domineering", None, "b2,b1", "b1-b2", "Left (X) wins"),
         ("hex", None, "a1,b1,b2", "a1 b1 b2", "X wins"),
         ("hanoi", None, "peg 1,peg 2,peg 1,peg 3,peg 2,peg 3", "1-2 1-3 2-3", "solved"),
         ("sliding", ".,1/3,2", "b2,b1", "1 2", "solved"),
-        ("grid", None, "a1,b2,b1,a2", "0 3 1 2", "O wins"),
+        ("grid", None, "0,3,1,2", "0 3 1 2", "O wins"),
     ],
 )
-def test_a_whole_game_is_played_on_the_board(page, name, position, spots, moves, verdict):
-    visit(page, name, position)
-    click(page, spots)
-    expect(page.locator("#status")).to_contain_text(verdict)
-    assert moves is None or history(page) == moves.split()
+def test_a_whole_game_is_played_on_the_board(site, name, position, spots, moves, verdict):
+    site.visit(name, position)
+    site.click(spots)
+    expect(site.page.locator("#status")).to_contain_text(verdict)
+    assert site.history() == moves.split()
 
 
 @pytest.mark.parametrize("name", ["kalah", "othello"])
-def test_following_the_hints_gives_the_promised_margin(page, served, name):
+def test_following_the_hints_gives_the_promised_margin(site, served, name):
     margin = served.get(f"/api/{name}/query")[1]["margin"]
-    visit(page, name)
-    while page.locator("#moves button").count():
-        page.locator(".spot:has(.badge.best), #choices .best").first.click()
-        settle(page)
-    expect(page.locator("#status")).to_contain_text(f"by {abs(margin)}" if margin else "a tie")
-    assert not page.locator("#history .blunder, #history .slip").count()
+    site.visit(name)
+    while site.page.locator("#moves button").count():
+        best = site.page.locator(".badge.best, #choices .best").first
+        site.click(best.get_attribute("data-for") or "=" + best.get_attribute("data-move"))
+    expect(site.page.locator("#status")).to_contain_text(f"by {abs(margin)}" if margin else "a tie")
+    assert not site.page.locator("#history .blunder, #history .slip").count()
 
 
-def test_moves_are_coloured_and_a_blunder_is_charted(page, served):
-    visit(page, "tictactoe")
-    click(page, "b2")
+def test_moves_are_coloured_and_a_blunder_is_charted(site, served):
+    site.visit("tictactoe")
+    site.click("b2")
     due = served.get("/api/tictactoe/query", after="b2")[1]["moves"]
-    listed = [" ".join(text.split()) for text in page.locator("#moves button").all_inner_texts()]
+    listed = [
+        " ".join(text.split()) for text in site.page.locator("#moves button").all_inner_texts()
+    ]
     assert listed == [f"{m['move']} {m['value']} in {m['remoteness']}" for m in due]
-    assert page.locator(".spot.lose").count() == page.locator(".spot.tie").count() == 4
-    click(page, "b1")
-    assert page.locator("#history .blunder").all_inner_texts() == ["b1??"]
-    assert page.locator("#chart .thrown").count() == 1
-    expect(page.locator("#line button")).to_have_count(5)
-    page.locator("#line button").last.click()
-    expect(page.locator("#status")).to_contain_text("X wins")
+    assert site.page.locator(".spot.lose").count() == site.page.locator(".spot.tie").count() == 4
+    site.click("b1")
+    assert site.page.locator("#history .blunder").all_inner_texts() == ["b1??"]
+    assert site.page.locator("#chart .thrown").count() == 1
+    expect(site.page.locator("#line button")).to_have_count(5)
+    site.page.locator("#line button").last.click()
+    expect(site.page.locator("#status")).to_contain_text("X wins")
 
 
-def test_undo_redo_and_the_link(page):
-    visit(page, "tictactoe")
-    click(page, "a1,b2,c3")
-    page.click("#undo")
-    settle(page)
-    page.reload()
-    expect(page.locator("#position")).to_have_value(".../.O./X.. X")
-    page.click("#redo")
-    expect(page.locator("#position")).to_have_value("..X/.O./X.. O")
+def test_undo_redo_and_the_link(site):
+    site.visit("tictactoe")
+    site.click("a1,b2,c3")
+    site.page.click("#undo")
+    site.settle()
+    site.page.reload()
+    expect(site.page.locator("#position")).to_have_value(".../.O./X.. X")
+    site.page.click("#redo")
+    expect(site.page.locator("#position")).to_have_value("..X/.O./X.. O")
 
 
-def test_the_computer_punishes_a_careless_game_with_no_hints_shown(page):
-    visit(page, "subtraction")
-    page.uncheck("#hints")
-    page.select_option("#computer", "1")
-    settle(page)
-    assert "win" not in page.inner_text("#play") and not page.locator(".badge, #chart svg").count()
-    click(page, "heap 1 take 1,heap 1 take 1")
-    assert history(page) == ["1", "2", "1", "3"]
-    expect(page.locator("#status")).to_contain_text("Player 2 wins")
-    page.click("#undo")
-    expect(page.locator("#position")).to_have_value("4")
+def test_the_computer_punishes_a_careless_game_with_no_hints_shown(site):
+    site.visit("subtraction")
+    site.page.uncheck("#hints")
+    site.page.select_option("#computer", "1")
+    site.settle()
+    assert (
+        "win" not in site.page.inner_text("#play")
+        and not site.page.locator(".badge, #chart svg").count()
+    )
+    site.click("heap 1 take 1,heap 1 take 1")
+    assert site.history() == ["1", "2", "1", "3"]
+    expect(site.page.locator("#status")).to_contain_text("Player 2 wins")
+    site.page.click("#undo")
+    expect(site.page.locator("#position")).to_have_value("4")
 
 
-def test_a_bad_position_is_refused_and_the_game_kept(page):
-    visit(page, "tictactoe", "XXX/XX./...")
-    expect(page.locator("#error")).to_contain_text("illegal position")
-    assert page.locator(".spot").count() == 9
-    visit(page, "tictactoe", "xx-\noo-\n---")
-    expect(page.locator("#status")).to_contain_text("win in 1")
+def test_a_bad_position_is_refused_and_the_game_kept(site):
+    site.visit("tictactoe", "XXX/XX./...")
+    expect(site.page.locator("#error")).to_contain_text("illegal position")
+    assert site.page.locator(".spot").count() == 9
+    site.visit("tictactoe", "xx-\noo-\n---")
+    expect(site.page.locator("#status")).to_contain_text("win in 1")
 
 
-def test_an_answer_that_contradicts_its_moves_is_not_shown(page):
-    visit(page, "wrong", "4")
-    expect(page.locator("#error")).to_contain_text("strongsolve verify")
+def test_an_answer_that_contradicts_its_moves_is_not_shown(site):
+    site.visit("wrong", "4")
+    expect(site.page.locator("#error")).to_contain_text("strongsolve verify")
 
 
-def test_it_is_played_by_keyboard_at_a_phones_width(page):
-    page.set_viewport_size({"width": 340, "height": 700})
-    visit(page, "hex")
-    page.focus("#show-about")
+def test_it_is_played_by_keyboard_at_a_phones_width(site):
+    site.page.set_viewport_size({"width": 340, "height": 700})
+    site.visit("hex")
+    site.page.focus("#show-about")
     for key in ("Tab", "Enter", "Tab", "Enter", "ArrowLeft", "ArrowRight", "b"):
-        page.keyboard.press(key)
-        settle(page)
-    assert history(page) == ["a1", "a2", "b2"]
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
+        site.page.keyboard.press(key)
+        site.settle()
+    assert site.history() == ["a2", "a1", "b1"]
+    assert site.page.evaluate("document.documentElement.scrollWidth") == 340
 
 
-def test_a_users_text_stays_text(page):
-    visit(page, "text")
-    assert page.inner_text("#board") == "<i>2"
-    page.click("#moves button")
-    settle(page)
-    assert history(page) == ["<img src=x> & go"]
-    visit(page, "grid")
-    page.click("#show-about")
-    expect(page.locator("#about")).to_contain_text("Fill the <b>last</b> cell.")
-    expect(page.locator("#counts")).to_contain_text("35 positions")
+def test_a_users_text_stays_text(site):
+    site.visit("text")
+    assert site.page.inner_text("#board") == "<i>2"
+    site.page.click("#moves button")
+    site.settle()
+    assert site.history() == ["<img src=x> & go"]
+    site.visit("grid")
+    site.page.click("#show-about")
+    expect(site.page.locator("#about")).to_contain_text("Fill the <b>last</b> cell.")
+    expect(site.page.locator("#counts")).to_contain_text("35 positions")
 
 
 @pytest.mark.parametrize(
@@ -188,24 +143,26 @@ def test_a_users_text_stays_text(page):
         ("sim", "1-3", "1-3", "Blue (B) to move"),
     ],
 )
-def test_a_declared_game_is_played_on_its_board(page, name, spots, moves, verdict):
-    visit(page, name)
-    click(page, spots)
-    assert history(page) == moves.split()
-    expect(page.locator("#status")).to_contain_text(verdict)
+def test_a_declared_game_is_played_on_its_board(site, name, spots, moves, verdict):
+    site.visit(name)
+    site.click(spots)
+    assert site.history() == moves.split()
+    expect(site.page.locator("#status")).to_contain_text(verdict)
 
 
-def test_a_declared_board_shows_its_lines_names_and_hands(page):
-    visit(page, "hub")
-    click(page, "hub")
-    assert page.locator("#board .link").count() == 8
-    assert page.locator("#board .name").all_text_contents() == ["<b>", "$e$", "s&", "w", "hub"]
-    assert page.locator("#board .hand .count").all_text_contents() == ["\u00d71", "\u00d72"]
+def test_a_declared_board_shows_its_lines_names_and_hands(site):
+    site.visit("hub")
+    site.click("hub")
+    assert site.page.locator("#board polyline").count() == 8
+    texts = site.page.locator("#board text").all_text_contents()
+    assert {"<b>", "$e$", "s&", "w", "hub", "\u00d71", "\u00d72"} <= {*texts}
+    site.click("hand R,w")
+    assert site.history() == ["hub", "w"]
 
 
-def test_a_covered_piece_still_shows(page):
-    visit(page, "gobblers")
-    click(page, "a3")
-    assert page.locator("#board .disc").all_text_contents() == ["m", "S"]
-    widths = [float(one.get_attribute("r")) for one in page.locator("#board .disc circle").all()]
-    assert widths[0] > widths[1]
+def test_a_covered_piece_still_shows(site):
+    site.visit("gobblers")
+    site.click("a3")
+    pieces = site.page.locator("#board [data-piece]").all()
+    assert [piece.text_content() for piece in pieces] == ["m", "S"]
+    assert pieces[0].bounding_box()["width"] > pieces[1].bounding_box()["width"]

@@ -47,6 +47,12 @@ def test_statistics_are_the_published_ones(served):
         ("/api/nim/query?position=1,1,1&position=1,2,3", 400, "twice"),
         ("/api/nim/query?line=maybe", 400, "true or false"),
         ("/api/nim/stats?scope=some", 400, "scope"),
+        ("/api/nim/turn?side=2", 400, "0 or 1"),
+        ("/api/chips/turn?won=1", 400, "whole numbers"),
+        ("/api/wrong/turn?position=4", 500, "strongsolve verify"),
+        ("/api/nim/placed?cells=X", 400, "cannot be set up"),
+        ("/api/tictactoe/placed?cells=X", 400, "9 cells"),
+        ("/api/hex/placed?cells=X+Q+.+.", 400, "not one of the pieces"),
         ("/api/junk/query", 404, "no database"),
         ("/api/private/query", 404, "no database"),
         ("/api/..%2Fprivate/query", 404, "no route"),
@@ -64,6 +70,30 @@ def test_only_plain_requests_to_localhost_are_answered(served):
     assert served.get("/api/databases", headers={"Host": "localhost.example.test"})[0] == 403
     assert served.get("/api/databases", "POST")[0] == 405
     assert served.get("/api/databases", body="x")[0] == 413
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_record_is_read_as_far_as_it_is_legal(served, encoding):
+    body = "Title\r\nX,O,Moves\r\nZoë,Al,B2 a1\r\n\r\nAl,Zoë,b2 b2\r\n".encode(encoding)
+    first, second = served.get("/api/tictactoe/record", "POST", body=body)[1]["games"]
+    assert (first["title"], first["moves"], first["error"]) == ("Zoë \u2013 Al", ["b2", "a1"], None)
+    assert second["moves"] == ["b2"] and "line 5, move 2: illegal move" in second["error"]
+
+
+def test_what_is_no_record_is_refused(served):
+    path = "/api/tictactoe/record"
+    assert (
+        served.get(path, "POST", body=b"\0PNG")[0] == served.get(path, "POST", body=b" ")[0] == 400
+    )
+    assert served.get(path, "POST", {"Content-Length": "3000000"})[0] == 413
+    assert served.get(path)[0] == 405
+
+
+def test_a_view_describes_the_board_and_the_clicks(served):
+    view = served.get("/api/tictactoe/view", after="b2")[1]
+    assert [cell["name"] for cell in view["board"]["cells"] if cell["piece"]] == ["b2"]
+    assert all(move["clicks"] == [move["move"]] for move in view["moves"])
+    assert view["names"] == ["O", "X"]
 
 
 def test_a_busy_port_an_empty_folder_and_an_unnamed_game_are_refused(served, run, tmp_path):

@@ -3,7 +3,8 @@
 import random
 from contextlib import suppress
 
-from strongsolve.api import Answer, Database
+from strongsolve.db.answers import Answer
+from strongsolve.db.lookup import Lookup
 from strongsolve.kit.errors import PositionError
 from strongsolve.kit.game import Value
 from strongsolve.kit.text import position_text
@@ -13,16 +14,17 @@ _CANDIDATES = 20
 _MOST_TRIES = 20_000
 
 
-def opening(database: Database, chance: random.Random) -> str:
+def opening(lookup: Lookup, chance: random.Random) -> str:
     """The database's start, or else the longest win among a few random positions."""
-    if database.info()["start"]:
-        return database.probe().position
-    game, found = database._lookup.game, list[Answer]()
+    if lookup.reader.header.start:
+        with blaming_the_game():
+            return position_text(lookup.game, lookup.position(None))
+    game, found = lookup.game, list[Answer]()
     for _ in range(_MOST_TRIES):
         with suppress(PositionError), blaming_the_game():
             position = game.unhash(chance.randrange(game.size or 1))
             if game.legal and game.legal(position):
-                found.append(database.probe(position_text(game, position)))
+                found.append(lookup.answer(lookup.position(position_text(game, position))))
         if len(found) == _CANDIDATES:
             break
     if not found:
