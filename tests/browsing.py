@@ -7,6 +7,8 @@ import sys
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
+from playwright.sync_api import expect
+
 
 class Served:
     def __init__(self, folder, *options):
@@ -52,12 +54,13 @@ class Explorer:
 
     def visit(self, name, position=None, **parts):
         self.page.goto(self.link(name, **parts))
+        expect(self.page.locator("#database")).to_have_value(name)
         self.settle()
         if position:
             self.paste(position)
 
     def paste(self, position):
-        self.page.fill("#position", position)
+        self.page.eval_on_selector("#position", "(box, text) => (box.value = text)", position)
         self.page.press("#position", "Enter")
         self.settle()
 
@@ -87,10 +90,8 @@ class Explorer:
         self.settle()
 
     def middle(self, spot):
-        return self.middle_of(f'[data-spot="{spot}"]')
-
-    def middle_of(self, selector):
-        box = self.page.locator(selector).bounding_box()
+        (area := self.page.locator(f'[data-spot="{spot}"]')).scroll_into_view_if_needed()
+        box = area.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def text(self, selector):

@@ -16,7 +16,7 @@ from strongsolve.showing.cell_drawing import draw_cells, piece_shape
 from strongsolve.showing.openings import opening
 from strongsolve.showing.scene import Scene
 from strongsolve.showing.seen import Seen
-from strongsolve.showing.turns import Option, Standing, Turn, best_line, turn_of
+from strongsolve.showing.turns import Option, Standing, Turn, best_line, side_written, turn_of
 from strongsolve.showing.verdicts import Outlook
 
 MOST_GAMES = 200  # of a record
@@ -26,11 +26,15 @@ _COVER_PLIES = 6
 def turn(lookup: Lookup, asked: dict[str, str]) -> dict[str, Any]:
     position = _position(lookup, asked, random.Random())
     first, second = _numbers(asked, "won", "0 0", 2)
-    shown = turn_of(lookup, position, Standing(_side(asked), (first, second)))
+    # A move gives `won`. Without it, this is a text that someone has written.
+    is_written = "position" in asked and "won" not in asked
+    written = side_written(lookup, asked["position"]) if is_written else None
+    side = _side(asked) if written is None else written
+    shown = turn_of(lookup, position, Standing(side, (first, second)))
     seen = shown.board.seen if shown.board else None
     can_place = seen and placing.can_place(lookup.game, position, seen)
     return {
-        "position": shown.answer.position,
+        "position": shown.position,
         **_standing_object(shown.standing),
         "players": [player._asdict() for player in shown.players],
         "outlook": _outlook_object(shown.outlook),

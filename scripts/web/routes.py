@@ -32,17 +32,17 @@ from strongsolve.kit.errors import (
 from strongsolve.kit.game import Game, Position
 from strongsolve.kit.lists import decoded
 from strongsolve.kit.sides import side_names
-from strongsolve.kit.view import as_written
+from strongsolve.kit.view import as_written, value_of
 from strongsolve.loading.files import blaming_the_game
 from strongsolve.loading.spec import value_text
 from strongsolve.scripts.output import query_object, sides_object, to_json
-from strongsolve.scripts.pictures.seen import changes_in, seen_in
+from strongsolve.scripts.pictures.seen import seen_in
 from strongsolve.scripts.stats_tables import json_pieces
 from strongsolve.scripts.summaries import unit_object
 from strongsolve.scripts.web import page
 from strongsolve.scripts.web.boards import board_object
 from strongsolve.scripts.web.guard import POSTED, Guard
-from strongsolve.showing.clicks import clicks
+from strongsolve.showing.boards import board_of
 from strongsolve.showing.openings import opening
 from strongsolve.showing.rules import filled
 
@@ -124,10 +124,11 @@ async def _view(database: Database, asked: dict[str, str]) -> dict[str, Any]:
             points = int(game.points(position, move)) if game.points else 0
             item["again"] = keeps_turn(game, position, move)
             item["points"] = exact_margin(points, game.decimals)
-        if seen := seen_in(database, result["position"]):
-            runs = clicks(seen, changes_in(database, result["position"]))
+        seen, value = seen_in(database, result["position"]), value_of(game, position)
+        if seen and (board := board_of(as_written(game), value, seen.arrangement.side or 0)):
             result["board"] = board_object(seen)
-            result["moves"] = [item | {"clicks": runs[item["move"]]} for item in result["moves"]]
+            for item in result["moves"]:
+                item["clicks"] = min(board.gestures[item["move"]].ways, key=len, default=())
         return result | {"diagram": text.diagram(game, position), "names": _names(game, position)}
 
 

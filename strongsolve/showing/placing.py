@@ -1,5 +1,6 @@
 """A position that is set up by placing pieces, and may not yet be one of the game's."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from strongsolve.kit.game import Game, Position
 from strongsolve.kit.view import as_written, value_of
 from strongsolve.showing.guessing import pictured
 from strongsolve.showing.seen import Seen, seen_of
+from strongsolve.showing.turns import text_in_colours
 
 
 class Placed(NamedTuple):
@@ -65,9 +67,11 @@ def placed(
             written = arranged(arrangement.marks, hands, side)
         else:
             written = _usual_text(game, value, seen, side)
-        return Placed(seen, lookup.answer(lookup.position(written)).position, None)
+        position = lookup.position(written)
+        return Placed(seen, text_in_colours(lookup, position, seen), None)
     except PositionError as error:
-        return Placed(seen, None, str(error))
+        # The position is in view, and its text would only crowd out the cause.
+        return Placed(seen, None, re.sub("(?<=position) '.*?'(?=[: ])", "", str(error), count=1))
 
 
 def _usual_text(game: Game, model: Position, seen: Seen, side: int | None = None) -> str:

@@ -7,6 +7,8 @@ from strongsolve.db.answers import Answer, MoveAnswer
 from strongsolve.db.lookup import Lookup
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import keeps_turn
+from strongsolve.kit.boards.declared import declared_of
+from strongsolve.kit.boards.picture import notation_of
 from strongsolve.kit.commentary import commentary_of
 from strongsolve.kit.game import Game, Move, Position, Value
 from strongsolve.kit.sides import side_names
@@ -15,6 +17,7 @@ from strongsolve.showing import verdicts
 from strongsolve.showing.boards import Board, Gesture, board_of
 from strongsolve.showing.guessing import pictured
 from strongsolve.showing.scene import box, fitted, tag, words
+from strongsolve.showing.seen import Seen
 from strongsolve.showing.verdicts import Outlook, outlook_of
 
 MOST_LINE_PLIES = 120
@@ -65,6 +68,7 @@ class Option:
 @dataclass
 class Turn:
     answer: Answer
+    position: str  # its text, in the colours that are drawn
     standing: Standing
     players: list[Player]
     outlook: Outlook  # for the side to move
@@ -120,11 +124,27 @@ def turn_of(lookup: Lookup, position: Position, standing: Standing) -> Turn:
     seen = board.seen if board else None
     refused = commentary.refusals(value) if commentary.refusals and moves else ()
     return Turn(
-        *(answer, standing, players, outlook, options, board, text.diagram(lookup.game, position)),
+        answer,
+        text_in_colours(lookup, position, seen),
+        *(standing, players, outlook, options, board, text.diagram(lookup.game, position)),
         result=None if moves else verdicts.result_of(game, outlook, in_turn),
         ending="" if moves else verdicts.ending_of(game, value, seen, in_turn),
         refusals=[([*way], str(why)) for way, why in refused],
     )
+
+
+def text_in_colours(lookup: Lookup, position: Position, seen: Seen | None) -> str:
+    """The text of a position that the database holds, as it is drawn."""
+    usual = lookup.answer(position).position
+    is_loose = _has_loose_colours(lookup, position)
+    return seen.notation.text(seen.arrangement) if seen and is_loose else usual
+
+
+def side_written(lookup: Lookup, given: str) -> int | None:
+    """The side that a text says is to move, where the position that it stands for forgets that."""
+    notation = notation_of(lookup.game)
+    is_loose = _has_loose_colours(lookup, lookup.position(given))
+    return notation.read(given).side if notation and is_loose else None
 
 
 def best_line(lookup: Lookup, position: Position) -> tuple[list[tuple[str, str]], bool]:
@@ -136,6 +156,14 @@ def best_line(lookup: Lookup, position: Position) -> tuple[list[tuple[str, str]]
         line.append((name, _label(as_written(game), value_of(game, position), own)))
         position = game.do_move(position, move)
     return line, bool(line) and game.primitive(position) in (None, Value.UNDECIDED)
+
+
+def _has_loose_colours(lookup: Lookup, position: Position) -> bool:
+    """Whether a text in either side's colours stands for a position."""
+    game, declared = lookup.game, declared_of(lookup.game)
+    if not declared or not declared.notation.sides or lookup.sides.of(position) is not None:
+        return False
+    return text.position_text(game, position) == declared.position_text(value_of(game, position))
 
 
 def _label(game: Game, position: Position, move: Move) -> str:

@@ -21,6 +21,8 @@ FOLDER = Path(__file__).parent
 # These classes have further members, for the program's own use.
 INSIDE = {"by_ply", "by_record", "remoteness_of", "tier_count", "exit_status", "derived"}
 INSIDE |= {"by_ply_mistakes", "sampled_because", "side_names"}
+CONSTRUCTED = {"Blocks", "Cells", "Commentary", "Game", "Grid", "Part", "Picture", "Setup"}
+CONSTRUCTED |= {"ShortGame", "Tier"}
 
 
 def pinned(name):
@@ -44,7 +46,7 @@ def members(name, thing):
     elif issubclass(thing, Exception):
         yield f"{name} is a {' and a '.join(base.__name__ for base in thing.__bases__)}"
     else:
-        if name in ("Blocks", "Cells", "Game", "Grid", "Picture", "Setup", "ShortGame", "Tier"):
+        if name in CONSTRUCTED:
             yield from parameters(name, thing)
         fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
         for member in {*vars(thing), *(field.name for field in fields)} - INSIDE:

@@ -70,7 +70,9 @@ def test_columns_heaps_and_tiles_are_recognised():
         game = load(spec).game
         rules = ("start", "moves", "do_move", "primitive", "position_text", "move_text", "players")
         fields = {name: getattr(game, name) for name in rules}
-        return Game(**fields | {"start": game.start or text.parse_position(game, "1,2/.,3")})
+        return Game(
+            **fields | {"start": game.parse("1,2/.,3") if game.start is None else game.start}
+        )
 
     game = bare("connect4:width=3,height=3")
     assert clicked(game, game.start) == {n: [f"column {n}"] for n in "123"}

@@ -9,6 +9,7 @@ import strongsolve
 from strongsolve import Game, Value
 from strongsolve.kit import Commentary, GameError, Part, Picture, Setup, SpecError, squares, text
 from strongsolve.loading.catalogue import load
+from strongsolve.scripts.web import page
 from strongsolve.showing import placing
 from strongsolve.showing.rules import filled
 from strongsolve.showing.turns import Standing, turn_of
@@ -55,10 +56,10 @@ def test_the_status_along_the_best_line_is_the_final_result(spec):
 def test_all_ties_are_equal():
     with strongsolve.solve("popout:width=2,height=2,line=3") as database:
         lookup = database._lookup
-        options = turn_of(lookup, lookup.position("../X. O"), Standing()).options
-        options += turn_of(lookup, lookup.position("O./XX O"), Standing()).options
+        options = turn_of(lookup, lookup.position("OO/XX X"), Standing()).options
     ties = [option for option in options if option.outlook.value == "tie"]
-    assert ties and all(option.is_best and not option.fault for option in ties)
+    assert len({option.answer.best for option in ties}) == 2
+    assert all(option.is_best and not option.fault for option in ties)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,6 @@ def test_placing_a_positions_pieces_gives_it_back(spec):
         for answer in answers:
             turn = turn_of(lookup, lookup.position(answer.position), Standing())
             seen, side = turn.board.seen, turn.standing.side
-            side = seen.arrangement.side if spec.startswith("sim") else side
             numbers = [*placing.numbers_of(seen).values()]
             assert placing.placed(lookup, model, seen.stacks, numbers, side)[1:] == (
                 answer.position,
@@ -102,6 +102,26 @@ def test_large_games_read_their_own_arrangements(name, given):
     position, picture = game.parse(given), game.picture
     hands = picture.hands(position) if picture.hands else {}
     assert game.parse(picture.arranged("".join(picture.marks(position)), hands, 1)) == position
+
+
+def test_a_game_that_forgets_its_colours_keeps_them_on_the_page():
+    def do_move(cells, cell):
+        return tuple(2 if n == cell else (0, 2, 1)[mark] for n, mark in enumerate(cells))
+
+    game = Game(
+        start=(0, 0, 0),
+        moves=lambda cells: [n for n in range(3) if not cells[n]],
+        do_move=do_move,
+        primitive=lambda cells: Value.UNDECIDED if 0 in cells else Value.LOSE,
+        setup=Setup(squares(3, 1), "XO", play="any", relative=True),
+    )
+    with strongsolve.solve(game) as database:
+        first = page.turn(database._lookup, {})["moves"][0]["next"]
+        second = page.turn(database._lookup, {key: str(one) for key, one in first.items()})
+        assert (second["position"], second["side"]) == ("X.. O", 1)
+        for given, side in (("X.. O", 1), ("O.. X", 0)):
+            pasted = page.turn(database._lookup, {"position": given, "side": str(1 - side)})
+            assert (pasted["position"], pasted["side"]) == (given, side)
 
 
 def test_parameters_are_filled_in_only_as_counts():

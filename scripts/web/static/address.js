@@ -4,7 +4,10 @@ import { ask } from "./api.js";
 import { isLatest, openGame, replayed } from "./game.js";
 import { run, state, update } from "./state.js";
 
+const RETRY_MS = 500;
+
 let isNewEntry = false;
+let retry;
 
 /** Make the changes that `work` comes back with, and leave the present address for Back. */
 export const navigate = (work) =>
@@ -19,8 +22,14 @@ export const navigate = (work) =>
 export function writeAddress() {
   if (!state.addressed) return;
   const [address, write] = [`#${link()}`, isNewEntry ? "pushState" : "replaceState"];
-  isNewEntry = false;
-  if (address !== location.hash) history[write](null, "", address);
+  try {
+    if (address !== location.hash) history[write](null, "", address);
+  } catch {
+    // Browsers refuse or ignore a flood of writes, as from a key that is held down.
+  }
+  clearTimeout(retry);
+  if (address === location.hash) isNewEntry = false;
+  else retry = setTimeout(writeAddress, RETRY_MS);
 }
 
 function link() {

@@ -123,7 +123,9 @@ function spotOf(spot, lit) {
   const [best] = hints ? onward : [];
   const light = () => {
     const made = goesOn([...chosen, name]) ? [] : madeBy([...chosen, name]);
-    lit.replaceChildren(areasOf(made.length === 1 ? made[0].touches.filter((one) => !chosen.includes(one)) : []));
+    lit.replaceChildren(
+      areasOf(made.length === 1 ? made[0].touches.filter((one) => !chosen.includes(one)) : []),
+    );
   };
   const isLoose = !chosen.length && goesOn([name]);
   const attributes = {

@@ -14,6 +14,7 @@ export function startEditing() {
   interrupt({
     editor: { stacks, numbers, side, piece: placing.pieces[0], placed: { drawing, position } },
   });
+  byId("table").scrollIntoView({ block: "nearest" });
 }
 
 function edit(changes) {

@@ -45,7 +45,7 @@ function showPlay() {
   const [, , width, height] = first.drawing?.frame ?? [0, 0, 1, 0];
   byId("board").style.aspectRatio = 1 / Math.min(Math.max(height / width, FLATTEST), TALLEST);
   byId("editor").hidden = !editor;
-  for (const id of ["controls", "options", "record"]) byId(id).inert = Boolean(editor);
+  for (const id of ["players", "options", "record"]) byId(id).inert = Boolean(editor);
   byId("controls").hidden = Boolean(editor);
   if (editor) showEditor();
   else [showStatus, showBoard].forEach((part) => part());

@@ -26,7 +26,13 @@ export function showShelf() {
     const { answer, error } = loading(`cover ${database.name}`, () => ask(database.name, "cover"));
     show(`cover-${n}`, [answer, error], () => [
       html("div", { class: "cover" }, answer ? cover(answer) : (error ?? "…")),
-      answer?.outlook && html("p", {}, answer.mover ? `${answer.mover} begins ` : "At the start ", pill(answer.outlook)),
+      answer?.outlook &&
+        html(
+          "p",
+          {},
+          answer.mover ? `${answer.mover} begins ` : "At the start ",
+          pill(answer.outlook),
+        ),
     ]);
     // One at a time, which leaves the server free for a game that is opened meanwhile.
     if (!answer && !error) break;

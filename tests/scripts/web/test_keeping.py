@@ -16,7 +16,9 @@ def test_go_on_the_unchanged_position_changes_nothing(site, name, move):
 
 
 @pytest.mark.parametrize(("name", "spot"), [("connect4", "column 2"), ("nim", "heap 3 take 1")])
-def test_a_double_click_is_one_move(site, name, spot):
+def test_a_double_click_is_one_move(site, browser, name, spot):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright sends Firefox two single clicks")
     site.visit(name)
     site.page.mouse.dblclick(*site.middle(spot), delay=60)
     site.settle()

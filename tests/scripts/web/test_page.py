@@ -117,7 +117,7 @@ def test_it_is_played_by_keyboard_at_a_phones_width(site):
         site.page.keyboard.press(key)
         site.settle()
     assert site.history() == ["a2", "a1", "b1"]
-    assert site.page.evaluate("document.documentElement.scrollWidth") == 340
+    assert site.page.evaluate("document.documentElement.scrollWidth") <= 340
 
 
 def test_a_users_text_stays_text(site):

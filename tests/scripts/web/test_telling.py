@@ -6,6 +6,8 @@ import pytest
 from browsing import Served
 from playwright.sync_api import expect
 
+WHERE_UNDO_IS = "String([undo.offsetLeft, undo.offsetTop])"
+
 
 def test_margins_include_the_points_won(site):
     site.visit("four_chips")
@@ -100,10 +102,10 @@ def test_the_buttons_keep_still_and_the_move_stays_in_view(site, width):
     site.page.set_viewport_size({"width": width, "height": 900})
     for name in ("kalah3", "octal", "othello"):
         site.visit(name)
-        places = {site.middle_of("#undo")}
+        places = {site.page.evaluate(WHERE_UNDO_IS)}
         while site.page.is_enabled("#best"):
             site.press("#best")
-            places.add(site.middle_of("#undo"))
+            places.add(site.page.evaluate(WHERE_UNDO_IS))
         assert len(places) == 1
     site.visit("hanoi3", move=["1-2", "2-1"] * 30)
     current, whole = (
@@ -124,7 +126,9 @@ def test_a_position_is_set_up_by_placing_pieces(site):
     site.visit("tictactoe", move=["b2"])
     site.press("#edit")
     site.click("a1,c3")
-    assert "cannot arise" in site.text("#status") and site.page.is_disabled("#edited")
+    assert "illegal position: 3 X and 0 O cannot arise" in site.text(
+        "#status"
+    ) and site.page.is_disabled("#edited")
     site.press("#editor [data-piece=O]")
     site.click("c3")
     site.press("#edited")
