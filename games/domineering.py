@@ -128,6 +128,7 @@ def game(width: int = 4, height: int = 4) -> Game:
             ["#"],
             lambda floor: position_text(floor)[:-2].replace("/", ""),
             paint={"#": "#8a93a0"},
+            faces={"#": ""},
             clicks=lambda floor, domino: permutations(cells_of(floor, domino)),
             claims=cells_of,
         ),

@@ -84,7 +84,9 @@ def draw_board(
         colours = [fills.get(cell, SHADE if cell in shaded else _DARK) for cell in geometry.cells]
         add(placed(_CELLS["squares"], geometry.cells), facecolor=colours)
     else:
-        colours = [fills.get(cell, SHADE if cell in shaded else "white") for cell in geometry.cells]
+        ground = {cell: paint for paint, cells in seen.picture.ground.items() for cell in cells}
+        ground |= dict.fromkeys(shaded, SHADE)
+        colours = [fills.get(cell, ground.get(cell, "white")) for cell in geometry.cells]
         add(placed(_CELLS[geometry.style], geometry.cells), facecolor=colours)
     pieces = seen.pieces
     for letter in sorted({piece.letter for piece in pieces}):

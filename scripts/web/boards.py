@@ -8,7 +8,7 @@ from strongsolve.showing.seen import Seen
 
 def board_object(seen: Seen) -> dict[str, Any]:
     """Lengths are in cells, and y runs down."""
-    notation, (*_, side), has_colours, picture, hands = seen
+    notation, (*_, side), has_colours, picture, hands, _ = seen
     geometry, sketch = notation.geometry, seen.sketch
 
     def piece(letter: str) -> dict[str, Any]:

@@ -34,6 +34,7 @@ class Seen(NamedTuple):
     has_colours: bool  # whether a side keeps its letters from move to move
     picture: Picture
     hands: Mapping[str, int]
+    note: str  # the hands, the counters and the side to move, as a position's text has them
 
     def owner(self, letter: str) -> int:
         """0 or 1 for a side's piece, and 2 for a neutral one."""
@@ -126,12 +127,6 @@ class Seen(NamedTuple):
         return [(a, b) for a in piece.cells for b in self.beside(a) if a < b and b in piece.cells]
 
     @property
-    def note(self) -> str:
-        """The hands, the counters and the side to move, as a position's text has them."""
-        held = "".join(x * n for x, n in self.hands.items()) if self.picture.hands else ""
-        return f"{held} {self.notation.text(self.arrangement).partition(' ')[2]}".strip()
-
-    @property
     def notes(self) -> list[str]:
         """The hands and the counters, in words."""
         held = ", ".join(f"{n} {x}" for x, n in self.hands.items() if n and self.picture.hands)
@@ -155,7 +150,10 @@ def seen_of(game: Game, position: Position, side: int | None = None) -> Seen | N
     hands = dict(picture.hands(position) if picture.hands else held)
     if strays := [letter for letter in hands if letter not in [*"".join(notation.letters)]]:
         raise ContractError("picture", f"`hands` gives {strays[0]!r}, which is not a piece")
-    return Seen(notation, arrangement, has_colours, picture, hands)
+    rows, *words = ("" if declared else text.position_text(game, position)).split(" ")
+    own = " ".join(filter(str.isalpha, words)) if "/" in rows else ""
+    note = own or notation.text(arrangement).partition(" ")[2]
+    return Seen(notation, arrangement, has_colours, picture, hands, note)
 
 
 def seen_after(game: Game, position: Position, move: Move, side: int) -> Seen:

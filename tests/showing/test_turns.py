@@ -124,6 +124,21 @@ def test_a_game_that_forgets_its_colours_keeps_them_on_the_page():
             assert (pasted["position"], pasted["side"]) == (given, side)
 
 
+def test_pieces_are_placed_in_a_game_on_lists():
+    game = Game(
+        start=["X", ".", "."],
+        moves=lambda row: [row.index("X")],
+        do_move=lambda row, cell: [".", *row[:-1]],
+        primitive=lambda row: Value.WIN if row[-1] == "X" else None,
+        players=1,
+        picture=Picture(squares(3, 1), "X", list, arranged=lambda marks, hands, side: [*marks]),
+    )
+    with strongsolve.solve(game) as database:
+        good, bad = (page.placed(database._lookup, {"cells": x}) for x in (". X .", "X X ."))
+    assert (good["position"], bad["position"]) == ("['.', 'X', '.']", None)
+    assert bad["problem"] == "the position is not in the database: play cannot reach it"
+
+
 def test_parameters_are_filled_in_only_as_counts():
     rules = "Get `line` in a row. `line` is odd. With `fly`, your `line` move to `a1`."
     due = (

@@ -130,7 +130,7 @@ function chart(game, viewer) {
     const mover = move && nameOf(game, steps[n - 1].turn.side);
     return svg(
       "g",
-      { class: `point ${values[n]}`, onclick: () => goTo(n) },
+      { class: `point ${isBlunder ? "lose" : values[n]}`, onclick: () => goTo(n) },
       svg("title", {}, move ? `${mover}: ${move.label}, ${move.outlook.words}` : "start"),
       svg("circle", { cx: x(n), cy: y(n), r: 12, class: "reach" }),
       svg("circle", { cx: x(n), cy: y(n), r: isBlunder ? 6 : steps.length > 50 ? 2 : 4 }),

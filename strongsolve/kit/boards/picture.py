@@ -50,8 +50,8 @@ class Picture:
     touches: Callable[[Position, Move], Names] | None = None
     claims: Callable[[Position, Move], Names] | None = None  # keep the mover's colour
 
-    # The text of the position with these marks, hands and side to move.
-    arranged: Callable[[str, Mapping[str, int], int], str] | None = None
+    # The position, or its text, that has these marks, hands and side to move.
+    arranged: Callable[[str, Mapping[str, int], int], Position | str] | None = None
 
     def _require_fit(self, game: Game) -> None:
         for name in ("hands", "parts", "clicks", "touches", "claims", "arranged"):
