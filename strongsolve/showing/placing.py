@@ -15,6 +15,8 @@ from strongsolve.showing.guessing import pictured
 from strongsolve.showing.seen import Seen, seen_of
 from strongsolve.showing.turns import text_in_colours
 
+_QUOTED_POSITION = re.compile(r"""(?<=position) (['"]).*?\1(?=[: ])""")
+
 
 class Placed(NamedTuple):
     seen: Seen
@@ -71,7 +73,7 @@ def placed(
         return Placed(seen, text_in_colours(lookup, position, seen), None)
     except PositionError as error:
         # The position is in view, and its text would only crowd out the cause.
-        return Placed(seen, None, re.sub("(?<=position) '.*?'(?=[: ])", "", str(error), count=1))
+        return Placed(seen, None, _QUOTED_POSITION.sub("", str(error), count=1))
 
 
 def _usual_text(game: Game, model: Position, seen: Seen, side: int | None = None) -> str:

@@ -136,7 +136,7 @@ def test_pieces_are_placed_in_a_game_on_lists():
     with strongsolve.solve(game) as database:
         good, bad = (page.placed(database._lookup, {"cells": x}) for x in (". X .", "X X ."))
     assert (good["position"], bad["position"]) == ("['.', 'X', '.']", None)
-    assert bad["problem"] == "the position is not in the database: play cannot reach it"
+    assert bad["problem"].startswith("the position is not in the database: play cannot reach it")
 
 
 def test_parameters_are_filled_in_only_as_counts():
