@@ -10,8 +10,10 @@ import sys
 from dataclasses import asdict
 
 from strongsolve.loading.catalogue import load
+from strongsolve.loading.files import blaming_the_game
 from strongsolve.scripts import options
 from strongsolve.scripts.output import to_json
+from strongsolve.showing.trial import try_out
 from strongsolve.solver.checks.preflight import check
 
 
@@ -25,6 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     loaded = load(args.spec)
     report = check(loaded.game, args.seconds, args.seed)
+    if not report.faults:
+        with blaming_the_game("the game's picture or commentary failed:"):
+            try_out(loaded.game, args.seed)
     if report.not_compiled:
         print(f"warning: {report.not_compiled} It would be solved uncompiled.", file=sys.stderr)
     if args.json:

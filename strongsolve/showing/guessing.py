@@ -26,7 +26,7 @@ _EMPTY = {".", "-", "_"}
 _HEAPS = re.compile(r"[0-9]{1,15}(,[0-9]{1,15}){0,11}")
 _TAKING = re.compile(r"(?:([0-9]{1,2}):)?([0-9]{1,15})")
 _FIRST_STAND_IN = 0x4E00  # for a word in a cell, since a piece is one printable letter
-_COVERED, _TILE = "#8a93a0", "#f2cd82"
+_COVERED, _TILES = "#8a93a0", ("#f2cd82", "#b9d3f5")
 
 
 class _Naming(NamedTuple):
@@ -133,20 +133,36 @@ def _of_grid(game: Game, position: Position) -> Picture | None:
         return " ".join(["/".join(map(("," * ("," in old)).join, lines)), *rest])
 
     written = text.position_text(game, position)
-    others = "".join(letters[word] for word in words if word not in ("X", "O"))
-    has_sides = game.players == 2 and bool({"X", "O"} & {*words})
-    every = "".join(letters[word] for word in words) or "#"
+    others = [word for word in words if word not in ("X", "O")]
+    rest, sides = "".join(map(letters.__getitem__, others)), _sides(game, first, words)
     return Picture(
         board,
-        ("X", "O", others) if has_sides else [every],
+        (*sides, rest) if sides else ["".join(map(letters.__getitem__, words)) or "#"],
         marks,
-        paint={letter: _COVERED if letter == "#" else _TILE for letter in others},
-        faces={letters[x]: x.strip("#") for x in words if x not in ("X", "O")},
+        paint={letters[word]: _paint(word, others) for word in others},
+        faces={letters[word]: word.strip("#") for word in others},
         labels=bool(naming or columns),
         columns=columns,
         clicks=clicks,
         arranged=arranged,
     )
+
+
+def _sides(game: Game, first: Position, words: list[str]) -> str:
+    """X and O if they are the sides' marks, with the first side's first."""
+    if game.players == 1 or not {"X", "O"} & {*words}:
+        return ""
+    if text.side_to_move(game, first):
+        return "XO"
+    children = (game.do_move(first, move) for move in text.legal_moves(game, first, 1))
+    noughts = [text.position_text(game, one).count("O") for one in (first, *children)]
+    return "" if not {"X", "O"} <= {*words} else "OX" if noughts[-1] > noughts[0] else "XO"
+
+
+def _paint(word: str, words: list[str]) -> str:
+    """Small letters beside capitals, or the second of two words, are likely another side's."""
+    is_second = words[1:] == [word] or (word.islower() and any(map(str.isupper, words)))
+    return _COVERED if word == "#" else _TILES[is_second]
 
 
 def _plain_cells(changed: set[int], before: list[str], after: list[str]) -> list[int]:

@@ -102,7 +102,7 @@ def turn_of(lookup: Lookup, position: Position, standing: Standing) -> Turn:
         options.append(
             Option(
                 one,
-                _label(game, value, move),
+                verdicts.label_of(game, value, move),
                 worth,
                 worth.rank == best.rank and (game.players == 2 or best.value == "win"),
                 verdicts.fault_of(game, worth, best),
@@ -122,14 +122,13 @@ def turn_of(lookup: Lookup, position: Position, standing: Standing) -> Turn:
         for n, name in enumerate(names)
     ]
     seen = board.seen if board else None
-    refused = commentary.refusals(value) if commentary.refusals and moves else ()
     return Turn(
         answer,
         text_in_colours(lookup, position, seen),
         *(standing, players, outlook, options, board, text.diagram(lookup.game, position)),
         result=None if moves else verdicts.result_of(game, outlook, in_turn),
         ending="" if moves else verdicts.ending_of(game, value, seen, in_turn),
-        refusals=[([*way], str(why)) for way, why in refused],
+        refusals=verdicts.refusals_in(game, value) if moves else [],
     )
 
 
@@ -153,7 +152,7 @@ def best_line(lookup: Lookup, position: Position) -> tuple[list[tuple[str, str]]
     for name in lookup.line(position, MOST_LINE_PLIES):
         move = text.parse_move(game, position, name)
         own = game.move_of(position, move) if isinstance(game, View) else move
-        line.append((name, _label(as_written(game), value_of(game, position), own)))
+        line.append((name, verdicts.label_of(as_written(game), value_of(game, position), own)))
         position = game.do_move(position, move)
     return line, bool(line) and game.primitive(position) in (None, Value.UNDECIDED)
 
@@ -164,11 +163,6 @@ def _has_loose_colours(lookup: Lookup, position: Position) -> bool:
     if not declared or not declared.notation.sides or lookup.sides.of(position) is not None:
         return False
     return text.position_text(game, position) == declared.position_text(value_of(game, position))
-
-
-def _label(game: Game, position: Position, move: Move) -> str:
-    written = commentary_of(game).written
-    return str(written(position, move)) if written else text.move_text(game, position, move)
 
 
 def _names(lookup: Lookup, position: Position) -> list[str]:

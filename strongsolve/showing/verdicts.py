@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from strongsolve.db.answers import Answer, MoveAnswer, exact_margin, value_of_margin, worth_text
+from strongsolve.kit import text
 from strongsolve.kit.behaviour import keeps_turn
 from strongsolve.kit.commentary import commentary_of
 from strongsolve.kit.game import Game, Move, Position, Value
@@ -85,6 +86,16 @@ def remark_on(game: Game, position: Position, move: Move, names: list[str]) -> s
     if game.players == 2 and keeps_turn(game, position, move):
         said.append("" if game.primitive(game.do_move(position, move)) else "moves again")
     return ", and ".join(filter(None, said))
+
+
+def label_of(game: Game, position: Position, move: Move) -> str:
+    written = commentary_of(game).written
+    return str(written(position, move)) if written else text.move_text(game, position, move)
+
+
+def refusals_in(game: Game, position: Position) -> list[tuple[list[str], str]]:
+    refusals = commentary_of(game).refusals
+    return [([*way], str(why)) for way, why in refusals(position)] if refusals else []
 
 
 def result_of(game: Game, outlook: Outlook, names: list[str]) -> str:

@@ -1,15 +1,18 @@
 """Every built-in game describes its own board, and each move can be made on it."""
 
 import random
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
 from strongsolve.kit import text
 from strongsolve.kit.boards.declared import declared_of
+from strongsolve.kit.commentary import commentary_of
 from strongsolve.loading.catalogue import game_names, load
 from strongsolve.showing.boards import board_of
 from strongsolve.showing.notebook import svg_of
+from strongsolve.showing.trial import try_out
 from strongsolve.showing.turns import Standing
 from strongsolve.showing.verdicts import ending_of
 
@@ -48,6 +51,15 @@ def test_moves_that_share_their_clicks_can_be_told_apart(name):
                 by_way.setdefault(way, {})[outcome] = gesture.face
         for faces in by_way.values():
             assert len({*faces.values()}) == len(faces)
+
+
+@pytest.mark.parametrize("name", ["kalah", "dots", "hanoi", "morris", "octal"])
+def test_the_trial_plays_what_a_game_describes(name):
+    game, met = load(name).game, []
+    try_out(
+        replace(game, commentary=replace(commentary_of(game), written=lambda *_: met.append(_))), 0
+    )
+    assert len(met) > 10
 
 
 @pytest.mark.parametrize("name", ["tictactoe", "connect4", "othello", "hex", "teeko", "dobutsu"])

@@ -65,6 +65,17 @@ def test_moves_get_no_cell_when_two_readings_fit():
     assert not any(clicked(game, game.start).values())
 
 
+@pytest.mark.parametrize(("marks", "sides"), [("XO", ("X", "O")), ("OX", ("O", "X")), ("XX", ())])
+def test_a_mark_is_given_to_the_side_that_plays_it(marks, sides):
+    game = Game(
+        start="../..",
+        moves=lambda board: [board.index(".")],
+        do_move=lambda board, cell: board.replace(".", marks[board.count(".") % 2], 1),
+        primitive=lambda board: None if "." in board else Value.LOSE,
+    )
+    assert board_of(pictured(game, game.start), game.start, 0).seen.notation.sides == sides
+
+
 def test_columns_heaps_and_tiles_are_recognised():
     def bare(spec):
         game = load(spec).game

@@ -4,6 +4,7 @@ import random
 from xml.etree import ElementTree
 
 import pytest
+from pictured_games import CHASE
 
 import strongsolve
 from strongsolve import Game, Value
@@ -182,6 +183,17 @@ def test_a_users_words_stay_text_in_a_notebook():
 def test_a_faulty_description_is_refused(fields, message):
     with pytest.raises(GameError, match=message):
         strongsolve.solve(Game(**COUNTDOWN, **fields))
+
+
+def test_check_tries_the_commentary(run, plain, tmp_path):
+    source = CHASE.replace(
+        "        turn=", "        commentary=Commentary(remark=lambda at, n: at[9]),\n        turn="
+    )
+    (tmp_path / "chase.py").write_text(
+        source.replace("import Picture", "import Commentary, Picture")
+    )
+    result = run("check", "chase.py", "--seconds", 0.1)
+    assert result.status == 1 and "commentary failed" in result.err and "at[9]" in result.err
 
 
 def test_a_board_for_pictures_may_be_too_large_for_a_setup():
