@@ -5,12 +5,19 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from strongsolve import system
 from strongsolve.kit.errors import StrongsolveError
+
+
+def require_allowed_name(path: Path) -> None:
+    if fault := system.name_fault(path):
+        raise StrongsolveError(f"cannot write {path}: {fault}")
 
 
 def output_path(given: str | os.PathLike[str], suffixes: Collection[str]) -> Path:
     """A file to write, whose name must end with one of the suffixes."""
     path = Path(given).expanduser()
+    require_allowed_name(path)
     if path.suffix.lower() not in suffixes:
         raise StrongsolveError(
             f"cannot tell what {path} should be: end it with {' or '.join(suffixes)}"
@@ -28,7 +35,7 @@ def drafting(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{os.getpid()}-{path.name[-100:]}")
     try:
         yield draft
-        draft.replace(path)
+        system.replace(draft, path)
     except OSError as error:
         raise StrongsolveError(f"cannot write {path}: {error.strerror or error}") from None
     finally:

@@ -14,7 +14,7 @@ from strongsolve.db.reader import Reader
 from strongsolve.kit.errors import DatabaseError, SpecError, quoted
 from strongsolve.kit.game import Game
 from strongsolve.kit.version import VERSION
-from strongsolve.loading.catalogue import LoadedGame, is_file_name, load
+from strongsolve.loading.catalogue import LoadedGame, file_name_of, is_file_name, load
 from strongsolve.loading.first_fingerprint import first_fingerprint
 from strongsolve.loading.spec import join_spec, split_spec
 from strongsolve.loading.syntax import syntax_of
@@ -96,7 +96,7 @@ def doubt(header: Header, loaded: LoadedGame) -> str:
 def is_namesake(header: Header, loaded: LoadedGame) -> bool:
     """Whether a database has a game's name and parameters, whatever its rules were then."""
     name = split_spec(header.game)[0]
-    return Path(name).name == Path(loaded.name).name and _has_parameters(header, loaded)
+    return file_name_of(name) == file_name_of(loaded.name) and _has_parameters(header, loaded)
 
 
 def find_game(

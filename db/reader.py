@@ -1,12 +1,12 @@
 """Reads a finished database: its header, and the record for a hash. It needs no game."""
 
 import json
-import os
 import threading
+import weakref
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,6 +26,7 @@ _SIGNATURE = b"\x89HDF\r\n\x1a\n"
 _CACHED_CHUNKS = 4096
 _COUNT_ROWS = 1 << 18
 _BEYOND_SLOTS = {"hashes": 0, "key_sums": 0, "key_starts": 1}
+_OUR_FILTERS = [h5py.h5z.FILTER_SHUFFLE, h5py.h5z.FILTER_DEFLATE]
 _MOST_INFLATION = 1100  # gzip packs no tighter, which bounds what a file of some size can hold
 
 
@@ -34,6 +35,7 @@ class _Array(NamedTuple):
     dtype: Any
     step: int
     places: dict[int, tuple[int, int]]  # each stored chunk's offset and size in the file
+    repacked: Any = None  # the dataset, if another program has stored it in a way of its own
 
 
 class Reader:
@@ -41,10 +43,10 @@ class Reader:
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
-        self._file = _open(self.path)
         # Chunks are read past HDF5 and its global lock, but from the same file.
-        self._descriptor = os.dup(self._file.id.get_vfd_handle())
-        self.file_bytes = os.fstat(self._descriptor).st_size
+        self._file, self._raw = _open(self.path)
+        self._close_files = weakref.finalize(self, _close, self._file, self._raw)
+        self.file_bytes = self._raw.size
         self._lock = threading.Lock()
         self._array = lru_cache(maxsize=1024)(self._locate)
         self._chunk = lru_cache(maxsize=_CACHED_CHUNKS)(self._read_chunk)
@@ -55,12 +57,9 @@ class Reader:
             raise
 
     def close(self) -> None:
-        if self._descriptor >= 0:
-            os.close(self._descriptor)
-            self._descriptor = -1
-            self._file.close()
-            self._array.cache_clear()
-            self._chunk.cache_clear()
+        self._close_files()
+        self._array.cache_clear()
+        self._chunk.cache_clear()
 
     def record(self, number: int) -> int:
         """The record for a canonical hash: `ABSENT` if there is none."""
@@ -83,7 +82,10 @@ class Reader:
 
     def stored_chunks(self, segment: Segment) -> list[int]:
         """The numbers of a segment's chunks that hold any record."""
-        return list(self._array(f"records/{segment.first}").places)
+        if (array := self._array(f"records/{segment.first}")).repacked is None:
+            return list(array.places)
+        held, starts = self.records(segment), np.arange(0, array.length, array.step)
+        return list(np.flatnonzero(np.maximum.reduceat(held, starts)).tolist())
 
     def filled_slots(self, segment: Segment, chunk: int) -> NDArray[np.int64]:
         """The slots that hold a record, in one chunk of a segment."""
@@ -133,7 +135,7 @@ class Reader:
 
     def items(self, name: str, first: int, last: int) -> NDArray[Any]:
         """Part of a dataset."""
-        length, dtype, step, _ = self._array(name)
+        length, dtype, step, *_ = self._array(name)
         if not 0 <= first < last <= length:
             raise self.damaged(f"{name} has no item {last - 1:,}")
         read = self._chunk if last - first <= step else self._read_chunk
@@ -190,32 +192,38 @@ class Reader:
         """A whole dataset."""
         array = self._array(name)
         with self._reading():
+            if array.repacked is not None:
+                return np.asarray(array.repacked[:], array.dtype)
             chunks = ((number, self._bytes(*place)) for number, place in array.places.items())
             return layout.decompress(chunks, np.zeros(array.length, array.dtype))
 
     def _read_chunk(self, name: str, number: int) -> NDArray[Any]:
         array = self._array(name)
-        if number not in array.places:
+        if number not in array.places and array.repacked is None:
             return np.zeros(array.step, array.dtype)
         with self._reading():
+            if array.repacked is not None:
+                held = array.repacked[number * array.step : (number + 1) * array.step]
+                return np.pad(held, (0, array.step - len(held)))
             data = self._bytes(*array.places[number])
             return layout.decompress_chunk(data, array.step, array.dtype)
 
     def _bytes(self, offset: int, size: int) -> bytes:
-        return system.read_at(self._descriptor, offset, min(size, 2 * layout.CHUNK_BYTES))
+        return self._raw.read_at(offset, min(size, 2 * layout.CHUNK_BYTES))
 
     def _locate(self, name: str) -> _Array:
         with self._lock, self._reading():
             dataset = self._dataset(name)
-            (length,), (step,) = dataset.shape, dataset.chunks
-            if dataset.dtype.kind not in "iu" or step != layout.chunk_length(
-                length, dataset.dtype.itemsize
-            ):
+            (length,) = dataset.shape
+            if dataset.dtype.kind not in "iu" or not length:
                 raise ValueError(f"{name} is not stored as it should be")
             if length != self._length_due(name, length):
                 raise ValueError(f"{name} claims {length:,} items")
-            chunks: list[Any] = []
-            dataset.id.chunk_iter(chunks.append)
+            step, chunks = layout.chunk_length(length, dataset.dtype.itemsize), list[Any]()
+            if is_ours := dataset.chunks == (step,) and _filters_of(dataset) == _OUR_FILTERS:
+                dataset.id.chunk_iter(chunks.append)
+            if not is_ours or any(chunk.filter_mask for chunk in chunks):
+                return _Array(length, dataset.dtype, step, {}, dataset)
             places = {c.chunk_offset[0] // step: (c.byte_offset, c.size) for c in chunks}
             return _Array(length, dataset.dtype, step, places)
 
@@ -236,13 +244,18 @@ class Reader:
             if not isinstance(self._file.get(path, getlink=True), h5py.HardLink):
                 raise ValueError(f"{name} is missing")
         dataset = self._file[name]
-        if dataset.compression != "gzip" or not dataset.shuffle:
+        if dataset.is_virtual or dataset.external:
             raise ValueError(f"{name} is not stored as it should be")
+        if lacking := [n for n in _filters_of(dataset) if not h5py.h5z.filter_avail(n)]:
+            raise DatabaseError(
+                f"{self.path} was repacked with the HDF5 filter {lacking[0]}, which h5py lacks "
+                "here: repack it with `h5repack -f SHUF -f GZIP=2`"
+            )
         return dataset
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
-        if self._descriptor < 0:
+        if self._raw.closed:
             raise DatabaseError(f"{self.path} has been closed")
         try:
             yield
@@ -250,24 +263,37 @@ class Reader:
             raise self.damaged(error) from None
 
 
-def _open(path: Path) -> Any:
-    try:
-        if path.exists() and not path.is_file():
-            raise DatabaseError(f"{path} is not a file")
-        with path.open("rb") as file:
-            start = file.read(len(_SIGNATURE))
-    except FileNotFoundError:
-        raise DatabaseError(f"there is no file {path}") from None
-    except OSError as error:
-        raise DatabaseError(f"cannot read {path}: {error.strerror}") from None
-    if not start:
-        raise _damaged(path, "it is empty")
-    if sum(a != b for a, b in zip(start, _SIGNATURE, strict=False)) > 1 or len(start) < 2:
-        raise DatabaseError(f"{path} is not a strongsolve database, or is damaged")
-    try:
-        return h5py.File(path, "r", locking=False)
-    except (OSError, RuntimeError, ValueError, KeyError) as error:
-        raise _damaged(path, error) from None
+def _filters_of(dataset: Any) -> list[int]:
+    settings = dataset.id.get_create_plist()
+    return [settings.get_filter(n)[0] for n in range(settings.get_nfilters())]
+
+
+def _open(path: Path) -> tuple[Any, system.SharedFile]:
+    with ExitStack() as unless_opened:
+        try:
+            if path.exists() and not path.is_file():
+                raise DatabaseError(f"{path} is not a file")
+            raw = unless_opened.enter_context(system.SharedFile(path))
+            start = raw.read_at(0, len(_SIGNATURE))
+        except FileNotFoundError:
+            raise DatabaseError(f"there is no file {path}") from None
+        except OSError as error:
+            raise DatabaseError(f"cannot read {path}: {error.strerror}") from None
+        if not start:
+            raise _damaged(path, "it is empty")
+        if sum(a != b for a, b in zip(start, _SIGNATURE, strict=False)) > 1 or len(start) < 2:
+            raise DatabaseError(f"{path} is not a strongsolve database, or is damaged")
+        try:
+            file = raw.in_hdf5(partial(h5py.File, mode="r", locking=False))
+        except (OSError, RuntimeError, ValueError, KeyError, OverflowError) as error:
+            raise _damaged(path, error) from None
+        unless_opened.pop_all()
+        return file, raw
+
+
+def _close(file: Any, raw: system.SharedFile) -> None:
+    with raw:
+        file.close()
 
 
 def _damaged(path: Path, cause: object) -> DatabaseError:

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -105,7 +104,7 @@ def _writing(draft: Path, mode: str) -> Iterator[tuple[Any, Callable[[], None]]]
             with h5py.File(raw, mode, libver=("v110", "v110")) as file:
                 yield file, raw.raise_failure
             raw.raise_failure()
-            os.fsync(raw.fileno())
+            system.sync_file(raw.fileno())
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
@@ -113,7 +112,7 @@ def _writing(draft: Path, mode: str) -> Iterator[tuple[Any, Callable[[], None]]]
 
 def publish(draft: Path, path: Path) -> None:
     """Put a finished draft in place. Readers of an old `path` keep what they opened."""
-    draft.replace(path)
+    system.replace(draft, path)
     system.sync_folder(path.parent)
 
 

@@ -37,10 +37,11 @@ class _Parser(argparse.ArgumentParser):
 
 def run() -> NoReturn:
     """The installed program's entry point."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _interrupt)
-    if signal.getsignal(system.HANG_UP) != signal.SIG_IGN:  # as nohup leaves it
-        signal.signal(system.HANG_UP, _interrupt)
+    for number in system.STOPPING:
+        is_nohup = number in system.HANG_UPS and signal.getsignal(number) == signal.SIG_IGN
+        if not is_nohup:
+            signal.signal(number, _interrupt)
+    system.print_anything()
     warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
     status = main(sys.argv[1:])
     if status == INTERRUPTED:
@@ -60,12 +61,12 @@ def main(words: Sequence[str]) -> int:
         return _fail(str(error), error.exit_status)
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except MemoryError:
         return _fail("out of memory", 1)
     except OSError as error:
+        if system.is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         where = f"{error.filename}: " if error.filename else ""
         return _fail(f"{where}{error.strerror or error}", 2)
 

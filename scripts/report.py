@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from strongsolve.api import Database
-from strongsolve.db.drafts import drafting
+from strongsolve.db.drafts import drafting, require_allowed_name
 from strongsolve.db.matchups import Play
 from strongsolve.db.questions import Asked
 from strongsolve.db.stats import Stats
@@ -67,6 +67,7 @@ def write_report(
         )
         for one in databases
     ]
+    require_allowed_name(root)
     root.mkdir(parents=True, exist_ok=True)
     flags, byline = _flags(every[0], full, by), [author] if author else []
     name = " and ".join(dict.fromkeys(names)) if len(set(names)) < 3 else "Games"

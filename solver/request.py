@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from strongsolve.db import identity
+from strongsolve.db.drafts import require_allowed_name
 from strongsolve.db.identity import GameSource, Match
 from strongsolve.db.reader import Reader
 from strongsolve.kit.errors import (
@@ -120,6 +121,7 @@ class Request:
 
     def run(self, output: Path, force: bool, progress: Progress | None) -> bool:
         """Says whether there was anything to solve."""
+        require_allowed_name(output)
         if output.exists() and not output.is_file():
             raise DatabaseError(f"{output} is not a file: name the file to write")
         if not force and self.is_finished(output):

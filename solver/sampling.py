@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from strongsolve import system
 from strongsolve.kit.game import Game, Position, folding_of, slot_mask
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.table.compact import PAGE_SLOTS
@@ -56,7 +57,8 @@ def estimate(job: Job, tiers: Tiers) -> Estimate:
         for tier in range(len(tiers.tiers))
     ]
     few_pages = tiers.slots < _PAGES * PAGE_SLOTS
-    return Estimate(members, 1 if few_pages else _page_share(game, tiers.slots, chance))
+    all_count = few_pages or not system.READING_IS_FREE
+    return Estimate(members, 1 if all_count else _page_share(game, tiers.slots, chance))
 
 
 def _page_share(game: Game, slots: int, chance: random.Random) -> float:

@@ -15,6 +15,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from strongsolve import system
 from strongsolve.db import games, identity, merging, stats
 from strongsolve.db.annotation import AnnotatedGame, annotated
 from strongsolve.db.answers import Answer, Answers, MoveAnswer
@@ -384,8 +385,9 @@ def open_database(
         loaded = load(str(path))
         named, file = [loaded], identity.find_file(loaded) or identity.default_path(loaded)
         if not file.exists():
-            raise DatabaseError(f"there is no file {file}: run `strongsolve solve {path}` first")
-    elif not Path(name).suffix and os.sep not in name and not file.exists():
+            command = system.command_line("strongsolve", "solve", str(path))
+            raise DatabaseError(f"there is no file {file}: run `{command}` first")
+    elif not (file.drive or Path(name).suffix or file.exists()) and Path(name).name == name:
         raise DatabaseError(
             f"there is no file or game {quoted(name)}. {suggest(name, game_names())}"
         )
@@ -438,5 +440,11 @@ def solve(
             shutil.rmtree(folder, ignore_errors=True)
         raise
     if folder:
-        database._clean_up = weakref.finalize(database, shutil.rmtree, folder, ignore_errors=True)
+        database._clean_up = weakref.finalize(database, _discard, database._reader)
     return database
+
+
+def _discard(reader: Reader) -> None:
+    """On Windows and on shared disks, a folder stays while a file in it is open."""
+    reader.close()
+    shutil.rmtree(reader.path.parent, ignore_errors=True)

@@ -1,4 +1,3 @@
-import fcntl
 import hashlib
 import json
 import os
@@ -7,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import strongsolve
@@ -92,8 +92,7 @@ def solved(tmp_path_factory):
 
     def solved(spec, compiled=True):
         path = folder / f"{hashlib.sha256(f'{spec} {compiled}'.encode()).hexdigest()[:16]}.h5"
-        with path.with_suffix(".lock").open("w") as lock, pytest.MonkeyPatch.context() as patch:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with FileLock(path.with_suffix(".lock")), pytest.MonkeyPatch.context() as patch:
             patch.setenv("STRONGSOLVE_COMPILE", "1" if compiled else "interpret")
             strongsolve.solve(spec, path).close()
         return path

@@ -21,13 +21,13 @@ def squeezed(text):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
+    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )
 def test_examples_work_as_shown(page, run, plain):
     for folder in (".", "examples"):
         shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
     scope = {}
-    for language, block in BLOCK.findall(page.read_text()):
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
         if language == "python":
             exec(compile(block, str(page.name), "exec"), scope)
             continue
@@ -43,10 +43,12 @@ def test_examples_work_as_shown(page, run, plain):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
-    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
 def test_batch_file_on_the_page_is_the_example():
-    assert (ROOT / "examples/night.toml").read_text() in (ROOT / "docs/overnight.md").read_text()
+    assert (ROOT / "examples/night.toml").read_text("utf-8") in (
+        ROOT / "docs/overnight.md"
+    ).read_text("utf-8")

@@ -1,12 +1,12 @@
 """Runs a function in a process of its own, so that no game can take the batch down with it."""
 
-import multiprocessing
 import os
 import signal
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, Self
 
@@ -28,36 +28,36 @@ class _Surroundings(NamedTuple):
     """What a child would otherwise have from the moment that the first one started."""
 
     environment: dict[str, str]
-    outlasts_the_terminal: bool
+    ignored: list[signal.Signals]
 
     @classmethod
     def here(cls) -> Self:
-        return cls(dict(os.environ), signal.getsignal(system.HANG_UP) == signal.SIG_IGN)
+        ignored = [one for one in system.HANG_UPS if signal.getsignal(one) == signal.SIG_IGN]
+        return cls(dict(os.environ), ignored)
 
     def adopt(self) -> None:
         os.environ.clear()
         os.environ.update(self.environment)
-        signal.signal(
-            system.HANG_UP, signal.SIG_IGN if self.outlasts_the_terminal else signal.SIG_DFL
-        )
+        for number in system.HANG_UPS:
+            signal.signal(number, signal.SIG_IGN if number in self.ignored else signal.SIG_DFL)
 
 
 class Child:
     """Calls `work(say, *arguments)`. The process never outlives this one."""
 
     def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...], timeout: float | None):
-        # One process imports the solver, and each child starts as a copy of that.
-        context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(["strongsolve.scripts.batching.runner"])
+        context = system.process_context(preloaded="strongsolve.scripts.batching.runner")
         self.connection, theirs = context.Pipe(duplex=False)
+        orders, self._orders = context.Pipe(duplex=False)
         self.ending: Ending | None = None
         self._timeout, self._began = timeout, time.monotonic()
         self._asked_to_stop: tuple[float, str] | None = None
         self._process = context.Process(
-            target=_main, args=(theirs, _Surroundings.here(), work, arguments)
+            target=_main, args=(theirs, orders, _Surroundings.here(), work, arguments)
         )
         self._process.start()
         theirs.close()
+        orders.close()
 
     def poll(self) -> Iterator[str]:
         """The lines that it has said since the last call. Sets `ending` once it has ended."""
@@ -83,7 +83,11 @@ class Child:
         """Have it save its work and end. `cause` is then its error."""
         if not self._asked_to_stop and not self.ending:
             self._asked_to_stop = time.monotonic(), cause
-            self._process.terminate()
+            if system.CAN_SIGNAL:  # which stops even a game that never lets another thread run
+                self._process.terminate()
+            else:
+                with suppress(OSError):
+                    self._orders.send("stop")
 
     def wait(self) -> Ending:
         try:
@@ -98,19 +102,23 @@ class Child:
         self._process.kill()
         self._process.join()
         self.connection.close()
+        self._orders.close()
 
 
 def _main(
     connection: Connection,
+    orders: Connection,
     surroundings: _Surroundings,
     work: Callable[..., Any],
     arguments: tuple[Any, ...],
 ) -> None:
     surroundings.adopt()
     # Ctrl-C is for the batch, which then ends this process. A game's prints are no result.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in system.KEYS:
+        signal.signal(number, signal.SIG_IGN)
+    system.print_anything()
     os.dup2(2, 1)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_follow, args=(orders,), daemon=True).start()
     warnings.showwarning = lambda message, *_, **__: connection.send(f"warning: {message}")
     try:
         ending = Ending(work(connection.send, *arguments))
@@ -123,10 +131,12 @@ def _main(
     connection.send(ending)
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _follow(orders: Connection) -> None:
+    """They end when the batch does."""
+    with suppress(EOFError, OSError):
+        while orders.recv():
+            signal.raise_signal(signal.SIGTERM)
+    os._exit(1)
 
 
 def _death(status: int | None) -> str:

@@ -10,7 +10,9 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
+from strongsolve import system
 from strongsolve.api import Database
+from strongsolve.db.drafts import require_allowed_name
 from strongsolve.db.reader import Reader
 from strongsolve.kit.errors import DatabaseError, ResourceError, StrongsolveError
 from strongsolve.kit.version import VERSION
@@ -37,6 +39,7 @@ def run_batch(batch: Batch, scheduler: str | None, force: bool) -> list[Outcome]
 
         with connected(scheduler) as client:
             at_once = max(len(client.nthreads()), 1)
+    require_allowed_name(batch.output)
     batch.output.mkdir(parents=True, exist_ok=True)
     with locked(batch.output / "summary"), (batch.output / "batch.log").open("ab", 0) as log:
         return _Runner(batch, scheduler, force, log).run(at_once)
@@ -48,7 +51,7 @@ class _Stamps:
     def __init__(self, file: Path) -> None:
         self.file, self.held = file, dict[str, Any]()
         with suppress(OSError, ValueError, TypeError):
-            self.held = dict(json.loads(file.read_text()))
+            self.held = dict(json.loads(file.read_bytes()))
 
     def add(self, file: Path) -> None:
         self.held[str(file)] = _stamp(file)
@@ -137,7 +140,7 @@ class _Runner:
             draft = path.with_name(f".{path.name}.draft")
             try:
                 draft.write_text(text, encoding="utf-8", errors="replace")
-                draft.replace(path)
+                system.replace(draft, path)
             except OSError as error:
                 self._say(f"cannot write {path}: {error.strerror}")
 
@@ -190,7 +193,7 @@ def _figures(database: Database, job: PlannedJob, request: Request, say: Say) ->
     if wanted is False or not info["start"]:
         return {}
     with suppress(OSError, ValueError, TypeError, LookupError):
-        return dict(json.loads(kept.read_text())[name])
+        return dict(json.loads(kept.read_bytes())[name])
     try:
         if not wanted and not is_small(database.stats("all"), MIDDLING_POSITIONS):
             return {}
@@ -200,7 +203,7 @@ def _figures(database: Database, job: PlannedJob, request: Request, say: Say) ->
         say(f"warning: no games were played: {error}")
         return {}
     with suppress(OSError):
-        kept.write_text(json.dumps({name: figures_of(stats)}))
+        kept.write_text(json.dumps({name: figures_of(stats)}), encoding="utf-8")
     return figures_of(stats)
 
 
@@ -222,7 +225,7 @@ def _verify(database: Database, request: Request, say: Say) -> None:
     except DatabaseError as error:
         cause = str(error)
     if cause:
-        aside = database.path.replace(database.path.with_suffix(".wrong"))
+        system.replace(database.path, aside := database.path.with_suffix(".wrong"))
         raise StrongsolveError(f"verification failed, and the file is now {aside.name}: {cause}")
 
 

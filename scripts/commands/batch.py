@@ -37,11 +37,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     # A closed terminal must not end the night's work. The jobs' processes inherit this.
-    before = signal.signal(system.HANG_UP, signal.SIG_IGN)
+    before = {number: signal.signal(number, signal.SIG_IGN) for number in system.HANG_UPS}
     try:
         return _run(args)
     finally:
-        signal.signal(system.HANG_UP, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def _run(args: argparse.Namespace) -> int:

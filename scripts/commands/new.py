@@ -8,9 +8,10 @@ Examples:
 import argparse
 import os
 import re
-import shlex
 from pathlib import Path
 
+from strongsolve import system
+from strongsolve.db.drafts import require_allowed_name
 from strongsolve.kit.errors import SpecError, StrongsolveError, quoted, suggest
 from strongsolve.loading.catalogue import game_names
 from strongsolve.loading.entries import source_of
@@ -53,12 +54,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     name = args.name.removesuffix(".py")
-    if not name.strip() or name.endswith(("/", ".")) or not name.isprintable() or ":" in name:
+    has_colon = ":" in name.removeprefix(Path(name).drive)
+    if not name.strip() or name.endswith(("/", os.sep, ".")) or not name.isprintable() or has_colon:
         raise StrongsolveError(f"{quoted(args.name)} cannot name a game file; try mygame")
     path = Path(f"{name}.py")
+    require_allowed_name(path)
     files = {path: _GAME} if args.original is None else _copied(args.original, path)
     _write(files)
-    spec = shlex.quote(str(path) if path.is_absolute() else f"./{path}")
+    spec = system.quoted_word(str(path) if path.anchor else f"./{path.as_posix()}")
     if args.json:
         print(to_json({"file": str(path), "files": [*map(str, files)]}))
     else:

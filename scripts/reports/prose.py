@@ -3,13 +3,13 @@
 import ast
 import platform
 import re
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
+from strongsolve import system
 from strongsolve.api import Answer, Database
 from strongsolve.db.answers import worth_text
 from strongsolve.db.lookup import MOST_DRAWN_PLIES
@@ -159,7 +159,7 @@ def naming(databases: Sequence[Database]) -> list[str]:
 
 
 def command(*words: str) -> Code:
-    return Code(shlex.join(["strongsolve", *words]))
+    return Code(system.command_line("strongsolve", *words))
 
 
 def _longest(stats: Stats, answer: Answer) -> str:

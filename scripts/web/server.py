@@ -5,6 +5,7 @@ import socket
 
 import uvicorn
 
+from strongsolve import system
 from strongsolve.api import Database
 from strongsolve.kit.errors import StrongsolveError, quoted
 from strongsolve.scripts.web.guard import is_loopback
@@ -22,7 +23,7 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError) as error:
         raise StrongsolveError(f"cannot listen on {quoted(host)}: {error}") from None
     try:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        system.allow_quick_rebinding(listener)
         listener.bind(address)
         listener.listen(1024)
     except OSError as error:

@@ -8,6 +8,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from strongsolve import system
 from strongsolve.kit.game import Game, is_hashless
 
 # What compiling costs, and what loading compiled code does.
@@ -92,10 +93,7 @@ def note_compiled(game: str) -> None:
 
 
 def cache_folder() -> Path:
-    home = os.environ.get("XDG_CACHE_HOME")
-    return Path(
-        os.environ.get("STRONGSOLVE_CACHE") or Path(home or Path.home() / ".cache", "strongsolve")
-    )
+    return Path(os.environ.get("STRONGSOLVE_CACHE") or system.cache_folder())
 
 
 def _note(game: str) -> Path:

@@ -18,7 +18,8 @@ from strongsolve.solver.graph.auditing import Auditor
 from strongsolve.solver.graph.expansion import Expander, Stretch, Stumble
 from strongsolve.solver.graph.key_set import KeySet
 from strongsolve.solver.graph.log import Log
-from strongsolve.solver.graph.workers import Workers
+from strongsolve.solver.graph.workers import Recipe, Workers
+from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.session import Session
 
 MOST_POSITIONS = (1 << 31) - (1 << 25)  # a child's number shares 32 bits with a flag
@@ -33,11 +34,30 @@ class GaveUp(Exception):
     """The graph is large enough for the compiler to be worth its wait."""
 
 
-class _Answer(NamedTuple):
+class Answer(NamedTuple):
     stretch: Stretch  # its children count through the row
     row: bytes
     sums: Array
     seconds: float
+
+
+class Examiner:
+    """Expands positions and checks them, in this process or in a worker."""
+
+    def __init__(
+        self, job: Job, keys: Keys, hash_of: Callable[[Position], int] | None, checks_all: bool
+    ) -> None:
+        self.expander, self._overlooked = Expander(job.loaded.game, keys, hash_of), keys.overlooked
+        self.auditor = Auditor(job, keys, checks_all)
+
+    def __call__(self, task: tuple[bytes, _Twins]) -> Answer:
+        keys, began = key_set.split(task[0]), time.perf_counter()
+        stretch, children = self.expander.with_children(keys)
+        self.auditor.earn(time.perf_counter() - began)
+        self.auditor.check_positions(keys)
+        self.auditor.check_twins(task[1])
+        sums = key_set.checksums(children, self._overlooked)
+        return Answer(stretch, key_set.joined(children), sums, time.perf_counter() - began)
 
 
 class Exploration:
@@ -50,14 +70,16 @@ class Exploration:
         keys: Keys,
         hash_of: Callable[[Position], int] | None,
         trial: Trial | None,
+        recipe: Callable[[], Recipe | None] = lambda: None,
     ) -> None:
         self._session, self._log, self._keys, self._trial = session, log, keys, trial
-        self._expander = Expander(session.job.loaded.game, keys, hash_of)
-        self._auditor = Auditor(session.job, keys, checks_all=trial is not None)
+        self._examiner = Examiner(session.job, keys, hash_of, checks_all=trial is not None)
+        self._expander, self._auditor = self._examiner.expander, self._examiner.auditor
+        self._recipe = recipe
         self._found = KeySet(keys.overlooked, max(session.budget.room, 0) + SLACK_BYTES)
-        self._workers: Workers[tuple[bytes, _Twins], _Answer] | None = None
+        self._workers: Workers[tuple[bytes, _Twins], Answer] | None = None
         self._given, self._unchecked = log.expanded, list[_Twins]()  # to the workers
-        self._began, self._each, self._task_size = time.monotonic(), 0.0, 1
+        self._began, self._each, self._task_size = time.perf_counter(), 0.0, 1
 
     def run(self, starts: list[bytes] | None = None) -> KeySet:
         """From the job's start or its legal positions, unless other `starts` are given."""
@@ -108,19 +130,19 @@ class Exploration:
         """From the work: to the signals, the clock and the budget."""
         found, session = self._found, self._session
         session.pool.tick()
-        if time.monotonic() - self._began >= ALONE_SECONDS:
+        if time.perf_counter() - self._began >= ALONE_SECONDS:
             session.report(f"found {found.count:,} positions", None)
         self._require_room(0, 0)
         in_sight = (found.count - self._log.expanded) * self._each / session.budget.threads
-        spent = time.monotonic() - self._began
+        spent = time.perf_counter() - self._began
         if self._trial and self._trial.is_over(spent, in_sight, found.count):
             raise GaveUp
 
     def _step(self) -> None:
         threads, workers = self._session.budget.threads, self._workers
-        if not workers and threads > 1 and self._is_worth_sharing():
-            is_slow = time.monotonic() - self._began > ALONE_SECONDS
-            workers = self._workers = Workers(threads, self._answer) if is_slow else None
+        is_slow = time.perf_counter() - self._began > ALONE_SECONDS
+        if not workers and threads > 1 and is_slow and self._is_worth_sharing():
+            workers = self._workers = Workers(threads, self._examiner, self._recipe)
         if workers:
             workers.collect()
             while workers.has_room and self._is_worth_sharing():
@@ -133,7 +155,7 @@ class Exploration:
                 self._absorb(answer)
         elif self._is_worth_sharing():
             twins, self._found.twins = self._found.twins, []
-            self._absorb(self._answer((self._take(1), twins)))
+            self._absorb(self._examiner((self._take(1), twins)))
         else:
             self._follow()
 
@@ -146,17 +168,7 @@ class Exploration:
         self._given += min(self._task_size, -(-waiting // sharers))
         return self._found.row(first, self._given)
 
-    def _answer(self, task: tuple[bytes, _Twins]) -> _Answer:
-        """This is what a worker runs."""
-        keys, began = key_set.split(task[0]), time.monotonic()
-        stretch, children = self._expander.with_children(keys)
-        self._auditor.earn(time.monotonic() - began)
-        self._auditor.check_positions(keys)
-        self._auditor.check_twins(task[1])
-        sums = key_set.checksums(children, self._keys.overlooked)
-        return _Answer(stretch, key_set.joined(children), sums, time.monotonic() - began)
-
-    def _absorb(self, answer: _Answer) -> None:
+    def _absorb(self, answer: Answer) -> None:
         keys, children = key_set.split(answer.row), answer.stretch.children
         self._require_room(len(keys), len(answer.row))
         numbers = 2 * self._found.add_many(keys, answer.sums).astype(np.uint32)
@@ -165,7 +177,7 @@ class Exploration:
 
     def _follow(self) -> None:
         """Along thin play, where each position waits for the one before it."""
-        found, first, began = self._found, self._given, time.monotonic()
+        found, first, began = self._found, self._given, time.perf_counter()
         keys = key_set.split(found.row(first, found.count))
         known, add = found.count, found.add
 
@@ -183,7 +195,7 @@ class Exploration:
                 self._note(self._expander.expand(sound, number), 0)
             raise
         self._given += len(stretch.degrees)
-        self._note(stretch, seconds := time.monotonic() - began)
+        self._note(stretch, seconds := time.perf_counter() - began)
         self._auditor.earn(seconds)
         self._auditor.check_positions(keys[: len(stretch.degrees)])
 

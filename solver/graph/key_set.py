@@ -9,7 +9,7 @@ import numpy as np
 
 from strongsolve.positions.marks import END
 from strongsolve.solver.compiler.machine import Array
-from strongsolve.solver.table.pages import Pages
+from strongsolve.solver.table.pages import GrowingPages, Pages
 
 FIRST_BUCKETS = 1 << 12
 BYTES_FOR_EACH = 12  # beside the key and the buckets
@@ -37,11 +37,15 @@ class KeySet:
 
     def __init__(self, overlooked: bytes, room: int) -> None:
         self.count, self.twins, self._overlooked = 0, list[tuple[bytes, bytes]](), overlooked
-        self._keys = Pages(room, np.uint8, huge=False).map
-        self._starts = Pages(room // BYTES_FOR_EACH + 2, np.int64, huge=False).array
-        self._sums = Pages(room // BYTES_FOR_EACH + 1, np.uint32, huge=False).array
+        self._pages = (
+            GrowingPages(room, np.uint8, huge=False),
+            GrowingPages(room // BYTES_FOR_EACH + 2, np.int64, huge=False),
+            GrowingPages(room // BYTES_FOR_EACH + 1, np.uint32, huge=False),
+        )
+        keys, self._starts, self._sums = (pages.array for pages in self._pages)
         # One item of a memoryview is read several times sooner than one of an array.
-        self._start_of, self._sum_of = self._starts.data, self._sums.data
+        self._keys, self._start_of, self._sum_of = keys.data, self._starts.data, self._sums.data
+        self._bytes_allowed = self._keys_allowed = 0
         self._make_buckets(FIRST_BUCKETS)
 
     @property
@@ -56,12 +60,12 @@ class KeySet:
 
     def row(self, first: int, last: int) -> bytes:
         """Some keys, joined."""
-        return self._keys[self._start_of[first] : self._start_of[last]]
+        return self._keys[self._start_of[first] : self._start_of[last]].tobytes()
 
     def rows(self, numbers: Array) -> Iterator[bytes]:
         """Each key with its `END`."""
         starts, ends = self._starts[numbers].tolist(), self._starts[numbers + 1].tolist()
-        return map(self._keys.__getitem__, map(slice, starts, ends))
+        return map(memoryview.tobytes, map(self._keys.__getitem__, map(slice, starts, ends)))
 
     def gathered(self, numbers: Array) -> bytes:
         """Some keys, joined. Where they are all of one length, NumPy fetches them at once."""
@@ -80,7 +84,7 @@ class KeySet:
         bucket = (checksum * _SPREAD & 0xFFFFFFFF) >> self._shift
         while after := buckets[bucket]:
             if self._sum_of[after - 1] == checksum:
-                held = self._keys[start_of[after - 1] : start_of[after] - 1]
+                held = self._keys[start_of[after - 1] : start_of[after] - 1].tobytes()
                 if held == key:
                     return after - 1
                 if held.translate(None, self._overlooked) == identity:
@@ -88,7 +92,10 @@ class KeySet:
                     return after - 1
             bucket = (bucket + 1) % len(buckets)
         number = self.count
-        start_of[number + 1] = end = start_of[number] + len(key) + 1
+        end = start_of[number] + len(key) + 1
+        if end > self._bytes_allowed or number >= self._keys_allowed:
+            self._allow(number + _STEP, end + _STEP)
+        start_of[number + 1] = end
         self._keys[start_of[number] : end] = key + END
         self._sum_of[number] = checksum
         buckets[bucket] = self.count = number + 1
@@ -118,6 +125,7 @@ class KeySet:
         """The numbers of keys that are known to be new, and of different positions."""
         first, last, start = self.count, self.count + len(keys), self._start_of[self.count]
         lengths = np.fromiter(map(len, keys), np.int64, len(keys)) + 1
+        self._allow(last, start + int(lengths.sum()))
         self._starts[first + 1 : last + 1] = start + lengths.cumsum()
         self._keys[start : self._start_of[last]] = joined(keys)
         self._sums[first:last], self.count = sums, last
@@ -131,6 +139,11 @@ class KeySet:
         """Free the buckets, once no more keys will come."""
         del self._buckets, self._bucket
 
+    def _allow(self, keys: int, size: int) -> None:
+        self._keys_allowed, self._bytes_allowed = keys, size
+        for pages, length in zip(self._pages, (size, keys + 1, keys), strict=True):
+            pages.grow_to(length)
+
     def _home(self, sums: Array) -> Array:
         return (sums * np.uint32(_SPREAD) >> np.uint32(self._shift)).astype(np.int64)
 
@@ -139,7 +152,7 @@ class KeySet:
         numbers, places, buckets = np.full(len(sums), -1), np.arange(len(sums)), self._home(sums)
         while len(places):
             held = self._buckets[buckets].astype(np.int64) - 1
-            ends = (held < 0) | (self._sums[held] == sums[places])
+            ends = (held < 0) | (self._sums[held.clip(0)] == sums[places])
             numbers[places[ends]] = held[ends]
             places, buckets = places[~ends], (buckets[~ends] + 1) & len(self._buckets) - 1
         return numbers

@@ -2,13 +2,16 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from strongsolve.db import layout
 from strongsolve.kit.boards.declared import declared_of
+from strongsolve.kit.errors import StrongsolveError
 from strongsolve.kit.game import Game, Position, is_hashless
 from strongsolve.kit.view import View
 from strongsolve.positions import marks
@@ -17,11 +20,13 @@ from strongsolve.positions.numbering import image_bits, is_own_hash
 from strongsolve.positions.packing import Digit, packed_numbers
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.compiler.policy import Trial
-from strongsolve.solver.graph.exploration import Exploration
+from strongsolve.solver.graph.exploration import Examiner, Exploration
 from strongsolve.solver.graph.key_set import KeySet
 from strongsolve.solver.graph.log import Log
+from strongsolve.solver.graph.workers import Recipe
 from strongsolve.solver.passes.join import KEYS
 from strongsolve.solver.run.job import Job
+from strongsolve.solver.run.parcel import Parcel
 from strongsolve.solver.run.session import Session
 
 _STEP = 1 << 14  # keys at a time
@@ -60,7 +65,8 @@ def list_graph(
     """Positions that have no hashes are given ranks instead, and their keys are saved."""
     game, digits = session.job.loaded.game, session.job.digits
     hash_of = _hasher(game, digits)
-    found = Exploration(session, log, keys, hash_of, trial).run()
+    recipe = partial(_recipe, session.job, keys, trial is not None)
+    found = Exploration(session, log, keys, hash_of, trial, recipe).run()
     if hash_of and (hashes := log.column("hashes")).min() >= 0:
         order = hashes.argsort().astype(np.uint32)
         hashes.sort()
@@ -69,6 +75,29 @@ def list_graph(
     order, positions = _by_checksum(found, keys), dict(keys.layout)
     _save_keys(session, found, keys, order, positions)
     return Listing(order, np.arange(len(order)) << image_bits(game), positions)
+
+
+def _recipe(job: Job, keys: Keys, checks_all: bool) -> Recipe | None:
+    """A new process is trusted with the rules as far as a resumed solve is."""
+    if not job.loaded.unseen:
+        with suppress(StrongsolveError):
+            given = job.digits, _sign_of(job.loaded.game, keys), checks_all
+            return partial(_examiner, Parcel.of(job.loaded), *given)
+    return None
+
+
+def _examiner(
+    parcel: Parcel, digits: list[Digit] | None, sign: object, checks_all: bool
+) -> Examiner:
+    loaded = parcel.open()
+    keys = keys_for(loaded.game, loaded.built_in)
+    if _sign_of(loaded.game, keys) != sign:
+        raise StrongsolveError("the game has other keys in a new process")
+    return Examiner(Job(loaded), keys, _hasher(loaded.game, digits), checks_all)
+
+
+def _sign_of(game: Game, keys: Keys) -> object:
+    return (keys.layout, keys.encode(game.start)) if is_hashless(game) else None
 
 
 def _hasher(game: Game, digits: list[Digit] | None) -> Callable[[Position], int] | None:

@@ -14,7 +14,7 @@ from strongsolve.solver.passes import walk_kernels
 from strongsolve.solver.passes.walk_kernels import ENDLESS, HASH, PLIES, QUEUE_ROWS, Marks
 from strongsolve.solver.run.session import Session
 from strongsolve.solver.table.bare import bare_table, index_buckets
-from strongsolve.solver.table.pages import Bitmap, Pages
+from strongsolve.solver.table.pages import Bitmap, GrowingPages, Pages
 
 MOST_POSITIONS = (1 << 32) - 2  # the index holds slots as 32-bit numbers
 _FINISHED, _CHECKPOINT = "hashes", "discovery"
@@ -46,7 +46,8 @@ class Discovery:
         self._program = session.program.having(discovered=True)
         self._table, self._queue_length = bare_table(game, session.pool), _QUEUE
         most = min(max(session.budget.room // 8, 1), MOST_POSITIONS)
-        self._hashes, self._ply_starts = Pages(most, np.int64).array, Bitmap(most, huge=False)
+        self._pages, self._ply_starts = GrowingPages(most, np.int64), Bitmap(most, huge=False)
+        self._hashes = self._pages.array
         self._reached = np.zeros(0, np.int64)
         self._visited = self._ply_end = self._count = 0  # places in the hashes
         if notes := session.work.notes(_CHECKPOINT):
@@ -156,6 +157,7 @@ class Discovery:
                 f"{self._count:,} positions, with more still coming. If the game has an end of "
                 "positions, raise --memory or give it a dense hash and a `size`"
             )
+        self._pages.grow_to(positions)
 
     def _save(self) -> None:
         notes = {"places": [self._visited, self._ply_end, self._count]}

@@ -172,7 +172,8 @@ class Reach:
                 share = min(total, part.size) if looping else block[1] - first
                 self._report((self._slots_done + share) / self._tiers.slots)
             else:
-                self._reached.release(max(first, 2 * block[0] - block[1]), block[1])
+                behind = max(first, 2 * block[0] - block[1])
+                self._reached.release(behind, block[1], is_being_read=True)
 
         while True:
             before = total

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from strongsolve import system
 
-_STOPPING = (signal.SIGINT, signal.SIGTERM, system.HANG_UP)
 _ECHO_SECONDS = 0.05  # a launcher such as `timeout` passes one signal on twice
 
 
@@ -24,7 +23,7 @@ class HeldSignals:
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():
-            for number in _STOPPING:
+            for number in system.STOPPING:
                 if signal.getsignal(number) not in (signal.SIG_IGN, None):
                     self._handlers[number] = signal.signal(number, self._hold)
         return self

@@ -4,6 +4,7 @@ A piece is a zip file of chunks, written under another name and then renamed. On
 or fails its checksums is simply made again.
 """
 
+import io
 import json
 import os
 import uuid
@@ -104,8 +105,8 @@ class WorkDir:
                     archive.writestr("contents", json.dumps({"notes": notes, "arrays": shapes}))
                 if durable:
                     file.flush()
-                    os.fsync(file.fileno())
-            draft.replace(self._path(name))
+                    system.sync_file(file.fileno())
+            system.replace(draft, self._path(name))
         finally:
             draft.unlink(missing_ok=True)
 
@@ -113,7 +114,7 @@ class WorkDir:
     def open(self, name: str) -> Iterator[Piece]:
         """A piece that is known to be there."""
         try:
-            with zipfile.ZipFile(self._path(name)) as archive:
+            with _archive(self._path(name)) as archive:
                 yield Piece(archive)
         except (zipfile.BadZipFile, FileNotFoundError):
             raise StrongsolveError(
@@ -122,7 +123,7 @@ class WorkDir:
 
     def notes(self, name: str) -> dict[str, Any] | None:
         """A piece's notes, if it is there and whole."""
-        with suppress(Exception), zipfile.ZipFile(self._path(name)) as archive:
+        with suppress(Exception), _archive(self._path(name)) as archive:
             piece = Piece(archive)
             return piece.notes if archive.testzip() is None else None
         return None
@@ -175,26 +176,19 @@ class NoWorkDir(WorkDir):
 @contextmanager
 def locked(output: Path) -> Iterator[WorkDir]:
     """The work folder for an output, held against other solves. An empty one is removed after."""
-    work = WorkDir(output.with_name(output.name + ".work"))
-    lock = work.folder / "lock"
-    while True:
-        work.folder.mkdir(exist_ok=True)
-        with suppress(FileNotFoundError), lock.open("a") as file:
-            if not system.try_lock(file.fileno()):
-                raise StrongsolveError(f"another solve is writing {output}")
-            # The solve that held the lock may have removed it as it finished.
-            if os.path.samestat(os.fstat(file.fileno()), lock.stat()):
-                descriptor = os.dup(file.fileno())
-                break
+    work = WorkDir(system.long_path(output.with_name(output.name + ".work")))
     try:
-        work.clear(["*.draft"])
-        yield work
-    finally:
-        if not any(work.folder.glob("*.piece")):
-            with suppress(OSError):
-                lock.unlink()
-                work.folder.rmdir()
-        os.close(descriptor)
+        with system.holding_folder(work.folder):
+            work.clear(["*.draft"])
+            yield work
+    except system.InUse:
+        raise StrongsolveError(f"another solve is writing {output}") from None
+
+
+@contextmanager
+def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
+    with io.BufferedReader(system.SharedFile(path)) as file, zipfile.ZipFile(file) as archive:
+        yield archive
 
 
 def _add(archive: zipfile.ZipFile, name: str, array: Array, level: int) -> tuple[str, int, int]:

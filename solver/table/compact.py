@@ -161,7 +161,8 @@ class CompactStore(Store):
             self._forget(segment)
             self._held[segment.tier][segment] = places = int(counts.sum())
             most = int((segment.last - segment.first) * MEMBER_BYTES)
-            self._page_bytes[segment] = min((int(pages) + bool(pages)) * system.PAGE_BYTES, most)
+            written = min((int(pages) + bool(pages)) * system.PAGE_BYTES, most)
+            self._page_bytes[segment] = written if system.READING_IS_FREE else most
             self._totals[segment.tier] += places
             self._page_total += self._page_bytes[segment]
 

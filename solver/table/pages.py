@@ -3,7 +3,8 @@
 They let every slot of a game have its own address, whichever tiers are in memory.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -26,25 +27,53 @@ class Pages:
 
     def __init__(self, length: int, dtype: Any, huge: bool = True) -> None:
         size = max(length, 1) * np.dtype(dtype).itemsize
-        try:
-            self.map = system.zero_pages(size, huge and size >= _WORTH_HUGE_PAGES)
-        except (OSError, OverflowError):
-            raise ResourceError(
-                f"the system refused {size_text(size)} of address space; see `ulimit -v`"
-            ) from None
-        self.array: NDArray[Any] = np.frombuffer(self.map, dtype, length)
+        with _asking_for(size):
+            self._region = system.Region(size, huge and size >= _WORTH_HUGE_PAGES)
+            self._commit_at_first(size)
+        self.array: NDArray[Any] = np.frombuffer(self._region.buffer, dtype, length)
 
-    def release(self, first: int, last: int) -> None:
+    def release(self, first: int, last: int, *, is_being_read: bool = False) -> None:
         """Set some items to 0, and give back the whole pages among them."""
         page, item = system.PAGE_BYTES, self.array.itemsize
         start, end = -(-first * item // page) * page, last * item // page * page
         edges = [self.array[first:last]]
         if start < end:
-            system.give_back(self.map, start, end - start)
+            with _asking_for(end - start):
+                self._region.give_back(start, end - start, is_being_read)
             edges = [self.array[first : start // item], self.array[end // item : last]]
         for edge in edges:
             if edge.any():
                 edge.fill(0)
+
+    def _commit_at_first(self, size: int) -> None:
+        self._region.commit(0, size)
+
+
+class GrowingPages(Pages):
+    """For a list that may fill the budget, but seldom does. Only what it has grown to is there."""
+
+    _committed: int
+
+    def grow_to(self, length: int) -> None:
+        if (size := min(length * self.array.itemsize, self.array.nbytes)) > self._committed:
+            size = min(size + size // 8, self.array.nbytes)
+            with _asking_for(size):
+                self._region.commit(self._committed, size - self._committed)
+            self._committed = size
+
+    def _commit_at_first(self, size: int) -> None:
+        self._committed = min(size, system.PAGE_BYTES)
+        self._region.commit(0, self._committed)
+
+
+@contextmanager
+def _asking_for(size: int) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, OverflowError):
+        raise ResourceError(
+            f"the system refused {size_text(size)} of address space; {system.Region.ADVICE}"
+        ) from None
 
 
 class Bitmap(Pages):
@@ -57,9 +86,9 @@ class Bitmap(Pages):
         """The words that hold some slots. Those at the ends may hold their neighbours too."""
         return self.array[first >> 5 : (last + 31) >> 5]
 
-    def release(self, first: int, last: int) -> None:
+    def release(self, first: int, last: int, *, is_being_read: bool = False) -> None:
         """Forget some slots. No thread may be adding their neighbours."""
-        super().release((first + 31) >> 5, last >> 5)
+        super().release((first + 31) >> 5, last >> 5, is_being_read=is_being_read)
         for word in {first >> 5, last >> 5}:
             if self.array[word]:
                 self.array[word] = int(self.array[word]) & ~within(-1, word, first, last)

@@ -16,7 +16,7 @@ from strongsolve.db.stats import MOST_EXAMPLES, VALUES, Stats
 from strongsolve.kit.behaviour import canonical_hash
 from strongsolve.kit.boards.declared import declared_of
 from strongsolve.solver.compiler.machine import Array
-from strongsolve.solver.table.pages import Pages
+from strongsolve.solver.table.pages import GrowingPages, Pages
 from strongsolve.solver.workspace import Workspace
 
 _STEP = 1 << 16  # records decoded at a time
@@ -58,7 +58,7 @@ def reachable_stats(
         greatest_branching=census.branching.greatest,
         tiers=stats.tier_rows(census.by_tier),
         by_record=stored.by_record._replace(counts=census.by_record),
-        by_ply=census.by_ply.reshape(-1, len(VALUES))[: census.plies],
+        by_ply=census.by_ply.array.reshape(-1, len(VALUES))[: census.plies],
         games=games,
         games_note=note,
     )
@@ -183,7 +183,7 @@ class _Census:
             ]
         )
         most_plies = min(space.reader.header.positions, max(space.budget.room, 0) // 32 + 1)
-        self.by_ply = Pages(most_plies * len(VALUES), np.int64, huge=False).array
+        self.by_ply = GrowingPages(most_plies * len(VALUES), np.int64, huge=False)
         self.by_record = Pages(len(self._held), np.int64, huge=False).array
         self.by_tier = np.zeros((len(space.tiers.tiers), len(VALUES)), np.int64)
         self.branching = _Branching()
@@ -230,7 +230,8 @@ class _Census:
         longest = int((held * (columns == 0)).max())
         with self._lock:
             np.add.at(self.by_record, places, weights)
-            self.by_ply[first * len(VALUES) : last * len(VALUES)] += by_ply.ravel()
+            self.by_ply.grow_to(last * len(VALUES))
+            self.by_ply.array[first * len(VALUES) : last * len(VALUES)] += by_ply.ravel()
             self.by_tier[tiers] += by_tier
             self.branching.add(facts, weights)
             self.plies, self.visits = max(self.plies, last), self.visits + len(held)

@@ -11,6 +11,7 @@ import numpy as np
 
 from strongsolve.db.layout import Segment
 from strongsolve.kit.behaviour import canonical_hash
+from strongsolve.kit.errors import ResourceError
 from strongsolve.kit.sizes import size_text
 from strongsolve.solver.compiler import rules
 from strongsolve.solver.compiler.machine import Array, as_int, prefetch
@@ -32,6 +33,7 @@ _KNOWN = 1 << _BITS  # a flag in the lowest limb
 _MOST_LIMBS = 128  # twice as many would make a number that Python declines to print
 _USUAL_POSITIONS, _USUAL_BYTES = 60_000_000, 1 << 29  # past these, only when asked
 _STEP = 1 << 18
+_FIRST_DEPTH = 1 << 22  # Windows would set aside room for the longest path that is allowed
 
 
 def count_games(space: Workspace, taken: int, full: bool) -> tuple[int | None, str]:
@@ -41,7 +43,7 @@ def count_games(space: Workspace, taken: int, full: bool) -> tuple[int | None, s
     # Legal positions that play never reaches may loop, so such a game is walked from its start.
     by_tier = len(space.tiers.tiers) > 1 and not space.job.every_legal_slot
     slots = _most_slots_at_once(space) if by_tier else space.tiers.slots
-    room, limbs = space.budget.room - space.index_bytes - taken, 1
+    room, limbs, depth = space.budget.room - space.index_bytes - taken, 1, _FIRST_DEPTH
     while limbs <= _MOST_LIMBS:
         size = 8 * slots * limbs
         if size >= room:
@@ -50,12 +52,16 @@ def count_games(space: Workspace, taken: int, full: bool) -> tuple[int | None, s
         if size > _USUAL_BYTES and not full:
             return None, "not counted in so large a game without --full"
         try:
-            attempt = partial(_count, space, limbs, by_tier, (room - size) // 8)
+            attempt = partial(_count, space, limbs, by_tier, min(depth, (room - size) // 8))
             return space.pool.restarting(attempt), ""
         except TooNarrow:
             limbs *= 2
         except TooDeep:
-            return None, "not counted: play is too long for the memory budget"
+            if 8 * depth >= room - size:
+                return None, "not counted: play is too long for the memory budget"
+            depth *= 16
+        except ResourceError as error:
+            return None, f"not counted: {error}"
         except GameFailure as failure:
             if isinstance(failure.__cause__, Cycle):
                 return None, LOOPS

@@ -102,7 +102,7 @@ class _Walker:
             self._count, plies = self._count + count, max(plies, deepest + 1)
             self._note_progress()
             if not self._is_roomy:
-                self._due.release(*block)
+                self._due.release(*block, is_being_read=True)
                 self._space.budget.watch(_STAGE)
         self._ply += plies
 

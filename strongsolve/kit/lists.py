@@ -6,6 +6,7 @@ import io
 import re
 import sys
 from collections.abc import Iterator
+from functools import partial
 from itertools import dropwhile, groupby, islice, pairwise, zip_longest
 from operator import methodcaller
 from pathlib import Path
@@ -17,6 +18,7 @@ _DELIMITERS = "\t;,|"
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _LIKE_A_NUMBER = re.compile(r"[^\w\s]*\s*\d")
 _ENDS_IN_A_NUMBER = re.compile(r"[^\d#]*[\d.]+")
+_STEP_BYTES = 1 << 20
 _NO_NUMBER = re.compile(r"[+-]?(nan|inf(inity)?)|#?n/?a|null|none|#\S+[!?]|[-?]", re.IGNORECASE)
 _TITLE_ROWS = 10
 # A board's first cell may be '#' too, but a word does not follow it after a space.
@@ -27,7 +29,9 @@ def read_text(path: str | Path) -> str:
     """A text file in UTF-8, UTF-16 or Windows-1252, or standard input for `-`."""
     try:
         with sys.stdin.buffer if str(path) == "-" else Path(path).expanduser().open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            # In steps, since one read would first set aside all that it might get.
+            steps = iter(partial(file.read, _STEP_BYTES), b"")
+            data = b"".join(islice(steps, MOST_BYTES // _STEP_BYTES + 1))
     except OSError as error:
         raise StrongsolveError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MOST_BYTES:

@@ -4,7 +4,7 @@ import inspect
 import pkgutil
 from dataclasses import dataclass, field
 from importlib import import_module
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from types import ModuleType
 from typing import Any
 
@@ -55,9 +55,14 @@ def is_file_name(name: str) -> bool:
     return name.lower().endswith(".py")
 
 
+def file_name_of(name: str) -> str:
+    """A game's name without its folders. A database may have come from another system."""
+    return PureWindowsPath(name).name
+
+
 def is_spec(word: str) -> bool:
     """Whether what stands for a database is a spec, rather than its file."""
-    name = word.partition(":")[0].strip()
+    name = word.removeprefix(Path(word).drive).partition(":")[0].strip()
     return is_file_name(name) or (name.lower() in _factories() and not Path(word).is_file())
 
 

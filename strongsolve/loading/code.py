@@ -7,29 +7,33 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from strongsolve import games, kit
+from strongsolve.system import with_slashes
 
-_STDLIB = (sysconfig.get_path("stdlib"), "<frozen")
+_STDLIB = (with_slashes(f"{sysconfig.get_path('stdlib')}/"), "<frozen")
 _GAMES = Path(games.__file__).parent
-_OWN = (
-    f"{Path(kit.__file__).parent.parent}/",
-    *(f"{_GAMES.with_name(name)}/" for name in ("db", "solver", "scripts")),
-)
+_OWN_FOLDERS = Path(kit.__file__).parents[1], *map(_GAMES.with_name, ("db", "solver", "scripts"))
+_OWN = tuple(with_slashes(f"{folder}/") for folder in _OWN_FOLDERS)
+_SHIPPED = (*_OWN, with_slashes(f"{_GAMES}/"))
+
+
+def is_installed_file(filename: str) -> bool:
+    return "-packages/" in with_slashes(filename)
 
 
 def is_library_file(filename: str) -> bool:
     """Whether a file belongs to Python, NumPy or Numba, whose code no game changes."""
-    _, installed, inside = filename.partition("-packages/")
-    return inside.startswith(("numpy/", "numba/")) if installed else filename.startswith(_STDLIB)
+    above, installed, inside = with_slashes(filename).partition("-packages/")
+    return inside.startswith(("numpy/", "numba/")) if installed else above.startswith(_STDLIB)
 
 
 def is_own_file(filename: str) -> bool:
     """Whether a file is part of strongsolve, other than a built-in game."""
-    return filename.startswith(_OWN)
+    return with_slashes(filename).startswith(_OWN)
 
 
 def is_shipped_file(filename: str) -> bool:
     """Whether a file is part of strongsolve, a built-in game included."""
-    return filename.startswith((*_OWN, f"{_GAMES}/"))
+    return with_slashes(filename).startswith(_SHIPPED)
 
 
 def nested_in(code: CodeType) -> Iterator[CodeType]:

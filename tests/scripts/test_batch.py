@@ -1,10 +1,9 @@
 import csv
-import signal
 from pathlib import Path
 
 import psutil
 import pytest
-from processes import start, wait_until
+from processes import CTRL_C, KILL, ON_WINDOWS, start, wait_until
 
 MOODY = """
 import os, time
@@ -58,10 +57,11 @@ def test_failures_are_recorded_the_rest_go_on_and_a_second_run_redoes_only_them(
         '[[job]]\ngame = "./moody.py"\nsweep = { mood = ["raises", "dies", "calm"] }\n'
     )
     assert run("batch", "night.toml").status == 1
-    causes = ["too large", "timed out", "RuntimeError", "killed by SIGKILL", ""]
+    death = "crashed with exit status 9" if ON_WINDOWS else "killed by SIGKILL"
+    causes = ["too large", "timed out", "RuntimeError", death, ""]
     assert all(cause in row["error"] for cause, row in zip(causes, summary(), strict=True))
     assert [row["status"] for row in summary()] == ["failed"] * 4 + ["solved"]
-    assert "killed by SIGKILL" in Path("night/batch.log").read_text()
+    assert death in Path("night/batch.log").read_text()
 
     Path("mended").touch()
     Path("night.toml").write_text(
@@ -75,7 +75,7 @@ def test_failures_are_recorded_the_rest_go_on_and_a_second_run_redoes_only_them(
     )
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [CTRL_C, KILL])
 def test_job_ends_with_its_batch(number, run):
     Path("moody.py").write_text(MOODY)
     Path("night.toml").write_text('[[job]]\ngame = "./moody.py:mood=hangs"')
@@ -85,7 +85,7 @@ def test_job_ends_with_its_batch(number, run):
     batch.send_signal(number)
     batch.communicate(timeout=60)  # which waits for all that share its pipes
     assert children
-    assert summary()[0]["status"] == ("interrupted" if number == signal.SIGINT else "running")
+    assert summary()[0]["status"] == ("interrupted" if number == CTRL_C else "running")
 
 
 @pytest.mark.parametrize(

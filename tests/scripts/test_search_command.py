@@ -2,6 +2,8 @@ import signal
 import subprocess
 import sys
 
+from processes import not_on_windows
+
 BIG = "connect4:width=7,height=6"
 
 
@@ -35,6 +37,7 @@ def test_bad_input_is_refused(run):
         assert result.status == 2 and result.err.count("\n") == 1
 
 
+@not_on_windows
 def test_ctrl_c_stops_a_search(plain):
     command = [sys.executable, "-m", "strongsolve.scripts", "search", BIG, "--seconds", "600"]
 

@@ -2,13 +2,12 @@
 
 import json
 import os
-import signal
 import sys
 from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
-from processes import start, wait_until
+from processes import KILL, start, wait_until
 
 import strongsolve
 from strongsolve import StrongsolveError, open_database
@@ -59,7 +58,7 @@ def test_split_tiers_survive_a_killed_client_a_killed_worker_and_a_new_one(
     victim = next(iter(client.run(os.getpid).values()))
     second = start(*command)
     wait_until(lambda: len(list(work.glob("*-records-*"))) > 8)
-    os.kill(victim, signal.SIGKILL)
+    os.kill(victim, KILL)
     client.cluster.scale(3)
     out, errors = second.communicate(timeout=300)
     client.cluster.scale(2)

@@ -4,19 +4,18 @@ import itertools
 import json
 import os
 import random
-import resource
 import shutil
-import signal
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 import tiny
 from graphs import game_of, random_graph
-from processes import finish, start, wait_until
+from processes import CTRL_C, KILL, POLITE, finish, not_on_windows, start, wait_until
 
 import strongsolve
-from strongsolve import open_database, system
+from strongsolve import open_database
 from strongsolve.solver.run.pieces import read_records
 from strongsolve.solver.run.workdir import WorkDir
 
@@ -126,7 +125,7 @@ def kill_while_solving(spec, output, chance, number):
     assert "Traceback" not in errors
     if output.exists():
         return False
-    assert process.returncode == (-signal.SIGKILL if number == signal.SIGKILL else 130)
+    assert process.returncode in ((-KILL, 1) if number == KILL else (130,))
     return True
 
 
@@ -134,7 +133,7 @@ def kill_while_solving(spec, output, chance, number):
 @pytest.mark.parametrize("spec", [QUIXO, f"{WANDER}:positions=1500000"], ids=["tiers", "discovery"])
 def test_killed_processes_resume(spec, solved, tmp_path):
     expected, chance, output = digest(solved(spec)), random.Random(0), tmp_path / "db.h5"
-    signals = (signal.SIGKILL, signal.SIGINT, signal.SIGTERM, signal.SIGKILL)
+    signals = (KILL, CTRL_C, POLITE[-1], KILL)
     killed = [kill_while_solving(spec, output, chance, number) for number in signals]
     assert any(killed)
     assert json.loads(finish("solve", spec, "-o", output, "--json").stdout)["digest"] == expected
@@ -157,7 +156,7 @@ def test_a_hundred_random_kills(spec, solved, tmp_path):
     expected, chance, output = digest(solved(spec)), random.Random(1), tmp_path / "db.h5"
     kills = 0
     while kills < 20:
-        if kill_while_solving(spec, output, chance, signal.SIGKILL):
+        if kill_while_solving(spec, output, chance, KILL):
             kills += 1
         else:
             assert digest(output) == expected
@@ -165,12 +164,15 @@ def test_a_hundred_random_kills(spec, solved, tmp_path):
     assert json.loads(finish("solve", spec, "-o", output, "--json").stdout)["digest"] == expected
 
 
+@not_on_windows
 @pytest.mark.parametrize(
     "limit",
     [20_000, pytest.param(1_000_000, marks=pytest.mark.heavy)],
     ids=["in a piece", "in the file"],
 )
 def test_full_disk_is_reported_and_the_solve_resumes(limit, solved, tmp_path):
+    import resource
+
     expected, output = digest(solved(QUIXO)), tmp_path / "db.h5"
 
     def small_disk():
@@ -192,9 +194,9 @@ def test_second_solve_is_refused_and_readers_keep_the_old_file(solved, tmp_path,
     with open_database(output) as old:
         process = start("solve", QUIXO, "-o", output, "--force")
         wait_until(lambda: pieces(output))
-        process.send_signal(signal.SIGSTOP)
+        psutil.Process(process.pid).suspend()
         second = run("solve", QUIXO, "-o", output, "--force")
-        process.send_signal(signal.SIGCONT)
+        psutil.Process(process.pid).resume()
         process.communicate()
         assert (second.status, "another solve" in second.err) == (2, True)
         assert digest(output) == expected
@@ -231,16 +233,3 @@ def test_endless_game_stops_at_the_budget(run, plain, monkeypatch):
     monkeypatch.setattr("strongsolve.solver.table.budget.Budget.room", 200_000)
     result = run("solve", f"{WANDER}:positions={1 << 40}")
     assert (result.status, "stopped at the memory budget" in result.err) == (2, True)
-
-
-def test_default_memory_respects_a_containers_limit(tmp_path, monkeypatch):
-    (tmp_path / "cgroup").write_text("0::/outer/inner\n")
-    (tmp_path / "outer/inner").mkdir(parents=True)
-    for folder, limit in (("outer", str(300 << 20)), ("outer/inner", "max")):
-        (tmp_path / folder / "memory.max").write_text(limit)
-        (tmp_path / folder / "memory.current").write_text(str(250 << 20))
-        (tmp_path / folder / "memory.stat").write_text(f"inactive_file {50 << 20}\n")
-    monkeypatch.setattr(system, "_CGROUPS", tmp_path)
-    monkeypatch.setattr(system, "_MEMBERSHIP", tmp_path / "cgroup")
-    monkeypatch.setattr(system, "resident", lambda: 200 << 20)
-    assert system.default_memory() == 285 << 20

@@ -2,12 +2,11 @@
 
 import csv
 import os
-import pty
 import signal
 from pathlib import Path
 
 import pytest
-from processes import finish, start, wait_until
+from processes import CTRL_C, POLITE, finish, not_on_windows, start, wait_until
 
 import strongsolve
 from strongsolve.solver.run.workdir import WorkDir
@@ -50,7 +49,7 @@ def saved_records(folder):
         return int((piece.array("records") != 0).sum())
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("number", POLITE)
 def test_signal_saves_what_no_checkpoint_has(number, counting):
     process = start("solve", counting, "-o", "db.h5")
     until_it_is_solving()
@@ -136,7 +135,7 @@ def statuses():
 
 
 @pytest.mark.parametrize(
-    "number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.heavy)]
+    "number", [CTRL_C, pytest.param(signal.SIGTERM, marks=[pytest.mark.heavy, not_on_windows])]
 )
 def test_forced_batch_saves_its_job_and_does_not_redo_those_before_it(number, counting):
     Path("night.toml").write_text(f'[[job]]\ngame = "nim"\n[[job]]\ngame = "{counting}"')
@@ -152,9 +151,10 @@ def test_forced_batch_saves_its_job_and_does_not_redo_those_before_it(number, co
     assert not Path("night/forced.json").exists()
 
 
+@not_on_windows
 def test_batch_outlives_its_terminal(counting):
     Path("night.toml").write_text(f'[[job]]\ngame = "{counting}"\n[[job]]\ngame = "nim"')
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     batch = start("batch", "night.toml", stdout=theirs, stderr=theirs, start_new_session=True)
     os.close(theirs)
     until_it_is_solving()

@@ -1,7 +1,6 @@
 """No click, key, link or lost server loses a game."""
 
-import signal
-
+import psutil
 import pytest
 from browsing import Served
 from playwright.sync_api import expect
@@ -125,9 +124,9 @@ def test_it_waits_for_the_server_and_goes_on(explore, served):
         site.press("#show-play")
         assert site.history() == ["1", "2"]
 
-        server.process.send_signal(signal.SIGSTOP)
+        psutil.Process(server.process.pid).suspend()
         site.page.click("#best")
         expect(waiting).to_contain_text("Waiting for the server")
-        server.process.send_signal(signal.SIGCONT)
+        psutil.Process(server.process.pid).resume()
         expect(site.page.locator("#status")).to_contain_text("Player 2 wins")
         expect(waiting).to_be_hidden()
