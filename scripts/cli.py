@@ -46,7 +46,7 @@ def run() -> NoReturn:
     status = main(sys.argv[1:])
     if status == INTERRUPTED:
         # Threads still in compiled code would hold up a normal exit.
-        os._exit(status)
+        system.exit_at_once(status)
     gc.freeze()  # or the exit takes half a second to go through all that Numba has made
     sys.exit(status)
 
@@ -73,10 +73,14 @@ def main(words: Sequence[str]) -> int:
 
 def _interrupt(*_: object) -> NoReturn:
     # Tidying up may wait on the compiler, and nothing is lost by cutting it short.
-    deadline = threading.Timer(_GRACE_SECONDS, lambda: os._exit(_fail("interrupted", INTERRUPTED)))
+    deadline = threading.Timer(_GRACE_SECONDS, _give_up)
     deadline.daemon = True
     deadline.start()
     raise KeyboardInterrupt
+
+
+def _give_up() -> NoReturn:
+    system.exit_at_once(_fail("interrupted", INTERRUPTED))
 
 
 def _dispatch(words: Sequence[str]) -> int:

@@ -48,7 +48,7 @@ def add_resources(parser: argparse.ArgumentParser) -> None:
 
 def add_scheduler(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--scheduler", metavar="ADDRESS", help="a Dask scheduler's address or file, to solve on"
+        "--scheduler", metavar="ADDRESS", help="a Dask scheduler's address or file, to work on"
     )
 
 

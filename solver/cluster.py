@@ -1,29 +1,37 @@
-"""A solve on a Dask cluster: its tasks and what each waits for. Records stay in the work folder."""
+"""A solve or a proof on a Dask cluster: its passes in order. Records stay in the shared folder."""
 
-import time
 import uuid
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
-from distributed import as_completed
-
-from strongsolve.kit.version import VERSION
+from strongsolve.db import layout
+from strongsolve.db.reader import Reader
+from strongsolve.kit.errors import GameError, StrongsolveError
+from strongsolve.kit.game import HASH_LIMIT
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.solver import worker
+from strongsolve.solver.checks.preflight import Miscompiled
+from strongsolve.solver.compiler import policy
 from strongsolve.solver.compiler.policy import Trial
+from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.executor import Executor
 from strongsolve.solver.passes.join import Cost
-from strongsolve.solver.run.dask_client import check_workers, connected, naming_failures
+from strongsolve.solver.passes.prove import Proof
+from strongsolve.solver.run.crew import Crew
+from strongsolve.solver.run.dask_client import connected
 from strongsolve.solver.run.parcel import Parcel
-from strongsolve.solver.run.session import REACH_SHARE, Session
-from strongsolve.solver.table.tiers import Tiers
-from strongsolve.solver.verify import Verdict
-from strongsolve.solver.workspace import Workspace
+from strongsolve.solver.run.session import REACH_SHARE, Progress, Session
+from strongsolve.solver.run.stages import Stages
+from strongsolve.solver.run.workdir import NoWorkDir, WorkDir, locked
+from strongsolve.solver.table.tiers import Part, Tiers
+from strongsolve.solver.verify import Prover, SegmentFacts, Verdict
+from strongsolve.solver.workspace import Workspace, working_on
 
-PARTS_PER_WORKER = 5
+_Parts = dict[int, list[Part]]  # those in which each tier was walked
 
 
 @dataclass(frozen=True)
@@ -38,94 +46,146 @@ class Cluster(Executor):
 
     def draft(self, session: Session, by_graph: bool = False) -> Path:
         job, work = session.job, session.work
-        with connected(self.scheduler) as client, naming_failures():
-            while not (workers := client.nthreads()):
-                session.progress("waiting for workers", None)
-                time.sleep(0.2)
-            # Pieces of the forward pass are named by their parts, so a resumed solve cuts alike.
-            cut = work.notes("cut") or {"most_parts": PARTS_PER_WORKER * max(len(workers), 2)}
-            work.folder = work.folder.absolute()
-            brief = worker.Brief(
-                run=uuid.uuid4().hex,
-                version=VERSION,
-                parcel=Parcel.of(job.loaded),
-                custom_start=job.custom_start,
-                compiled=session.program.compiled,
-                by_graph=by_graph,
-                work=work,
-                memory=self.memory,
-                checkpoint=session.checkpoint_seconds,
-                most_parts=cut["most_parts"],
+        work.folder = work.folder.absolute()
+        brief = worker.Brief(
+            parcel=Parcel.of(job.loaded),
+            start=None if job.custom_start is None else job.start_text,
+            compiled=session.program.compiled,
+            by_graph=by_graph,
+            work=work,
+            memory=self.memory,
+            checkpoint=session.checkpoint_seconds,
+        )
+        with work.token() as token, self._crew(brief, token, session.progress) as crew:
+            if job.discovered or by_graph:
+                session.report("solving on one worker", None)
+                return Path(crew.call(worker.solve_whole))
+            tiers, share, walked = Tiers.of(job.game), REACH_SHARE * job.marked, _Parts()
+            if job.marked:
+                walked = _reach(crew, tiers, work, session.reporter("finding positions", 0, share))
+            stages = Stages(
+                *(tiers, tiers.order, tiers.children, worker.solve_part),
+                given=lambda part: (walked.get(part.tier),),
             )
-            check_workers(client, work)
-            try:
-                return _run(client, session, brief, list(workers))
-            finally:
-                with suppress(OSError):
-                    client.run(worker.forget, brief.run, on_error="ignore")
+            _run(crew, stages, session.reporter("solving", share, 1))
+            session.report("writing the file", 1)
+            return Path(crew.call(worker.join_pieces, Cost(session.seconds(), crew.threads)))
 
-    def prove_all(self, space: Workspace) -> Verdict:
-        return self.verify(space.job.loaded, space.reader.path)
-
-    def verify(self, loaded: LoadedGame, path: Path) -> Verdict:
-        """Have one worker verify a file."""
-        with connected(self.scheduler) as client, naming_failures():
-            arguments = Parcel.of(loaded), path.absolute(), self.memory
-            verdict: Verdict = client.submit(worker.verify_file, *arguments, pure=False).result()
+    def prove_all(self, space: Workspace, work: WorkDir | None) -> Verdict:
+        """`work` is a folder that the workers share, if there is one to be written to."""
+        brief = worker.Brief(
+            parcel=Parcel.of(space.job.loaded),
+            work=WorkDir(work.folder.absolute(), uuid.uuid4().hex) if work else NoWorkDir(),
+            memory=self.memory,
+            file=(path := space.reader.path.absolute(), space.reader.header.digest),
+        )
+        with self._crew(brief, path, space.progress) as crew:
+            if _can_be_spread(space):
+                crew.brief = replace(brief, compiled=space.program.compiled)
+                # Only a whole proof can go on in plain Python, or say where a game fails.
+                with suppress(GameError, Miscompiled), brief.work.for_now():
+                    prover = _SpreadProver(space, crew)
+                    return prover.check_claims(prover.check_all())
+            space.progress("verifying on one worker", None)
+            verdict: Verdict = crew.call(worker.verify_file)
             return verdict
 
+    def verify(self, reader: Reader, loaded: LoadedGame, progress: Progress | None) -> Verdict:
+        with ExitStack() as stack:
+            space, work = stack.enter_context(working_on(reader, loaded, 1, None, progress)), None
+            with suppress(OSError, StrongsolveError):
+                work = stack.enter_context(locked(reader.path.with_suffix(".verify")))
+                work.clear()
+            space.work = HASH_LIMIT  # whether it is worth compiling has been decided by the user
+            return self.prove_all(space, work)
 
-def _run(client: Any, session: Session, brief: worker.Brief, workers: list[str]) -> Path:
-    # As a task's result, the brief travels once to each worker, and is made again if it is lost.
-    shared = client.submit(_unchanged, brief, pure=False)
-
-    def submit(task: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-        return client.submit(task, shared, *arguments, pure=False, **options)
-
-    client.gather(
-        [submit(worker.check_fit, workers=[name], allow_other_workers=True) for name in workers]
-    )
-    session.work.save("cut", {"most_parts": brief.most_parts}, [])
-    if session.job.discovered or brief.by_graph:
-        session.report("solving on one worker", None)
-        return Path(submit(worker.solve_whole).result())
-    shares = _submit_tiers(client, session, brief.most_parts, submit)
-    done = 0.0
-    for future in as_completed(shares, loop=client.loop):
-        future.result()
-        done += shares[future]
-        session.report("solving", done)
-    session.report("writing the file", 1)
-    cost = Cost(session.seconds(), sum(client.nthreads().values()))
-    return Path(submit(worker.join_pieces, cost).result())
+    @contextmanager
+    def _crew(self, brief: worker.Brief, token: Path, progress: Progress) -> Iterator[Crew]:
+        with connected(self.scheduler) as client:
+            waiting = partial(progress, "waiting for workers", None)
+            crew = Crew(client, brief, token, partial(worker.forget, brief.run), waiting)
+            try:
+                yield crew
+            finally:
+                crew.dismiss()
 
 
-def _submit_tiers(
-    client: Any, session: Session, most_parts: int, submit: Callable[..., Any]
-) -> dict[Any, float]:
-    """Each task's future, and its share of the work."""
-    tiers, shares = Tiers.of(session.job.game), {}
-    reach_share = REACH_SHARE if session.job.marked else 0
+def _run(crew: Crew, stages: Stages, report: Callable[[float], None]) -> None:
+    crew.run(stages, lambda: report(stages.share_done))
 
-    def stage(task: Callable[..., None], tier: int, after: list[Any], share: float) -> Any:
-        futures = {
-            submit(task, part, *after): share * part.size / tiers.slots
-            for part in worker.parts_of(tiers, tier, most_parts)
-        }
-        shares.update(futures)
-        return client.submit(worker.passed, *futures, pure=False)
 
-    before: dict[int, list[Any]] = {tier: [] for tier in tiers.order}
-    for tier in reversed(tiers.order if reach_share else []):
-        before[tier] = [stage(worker.reach_part, tier, before[tier], reach_share)]
-        for child in tiers.children(tier):
-            before[child] += before[tier]
-    solved: dict[int, Any] = {}
+def _reach(crew: Crew, tiers: Tiers, work: WorkDir, report: Callable[[float], None]) -> _Parts:
+    """Its pieces are named by their parts, so a resumed solve is told what those were."""
+    notes = {tier: work.notes(f"walked-{tier}") or {"parts": []} for tier in tiers.order}
+    walked = {tier: [Part(*part) for part in noted["parts"]] for tier, noted in notes.items()}
+    parents: dict[int, list[int]] = {tier: [] for tier in tiers.order}
     for tier in tiers.order:
-        after = before[tier] + [solved[child] for child in tiers.children(tier)]
-        solved[tier] = stage(worker.solve_part, tier, after, 1 - reach_share)
-    return shares
+        for child in tiers.children(tier):
+            parents[child].append(tier)
+
+    def finished(part: Part, _: None) -> None:
+        if part not in walked[part.tier]:
+            walked[part.tier].append(part)
+            work.save(f"walked-{part.tier}", {"parts": walked[part.tier]}, [])
+
+    stages = Stages(
+        *(tiers, tiers.order[::-1], parents.__getitem__, worker.reach_part),
+        given=lambda part: ([one for tier in parents[part.tier] for one in walked[tier]],),
+        finished=finished,
+        begun=[part for parts in walked.values() for part in parts],
+    )
+    _run(crew, stages, report)
+    return walked
 
 
-def _unchanged(brief: worker.Brief) -> worker.Brief:
-    return brief
+def _can_be_spread(space: Workspace) -> bool:
+    """Rules that do not compile are proved on their listed graph, and a small file at once."""
+    if space.job.discovered or space.tiers.slots <= layout.SEGMENT_SLOTS:
+        return False
+    return policy.mode() == "interpret" or space.program.compiled
+
+
+def _total(proofs: list[Proof]) -> Proof:
+    return reduce(Proof.plus, proofs)
+
+
+class _SpreadProver(Prover):
+    """The passes over the whole file run on the workers. The rest is quick, and is done here."""
+
+    def __init__(self, space: Workspace, crew: Crew) -> None:
+        super().__init__(space)
+        self._crew, self._tiers = crew, space.tiers
+
+    def _segment_facts(self) -> list[SegmentFacts]:
+        found = self._on_every_part("checking checksums", worker.read_part)
+        return [facts for part in found for facts in part]
+
+    def _prove_records(self, program: Program) -> Proof:
+        return _total(self._on_every_part("verifying", worker.prove_part))
+
+    def _find_unreached(self, program: Program, stage: str) -> Proof:
+        work = self._crew.brief.work
+        if isinstance(work, NoWorkDir):
+            self._progress(stage, None)
+            found: Proof = self._crew.call(worker.find_unreached_alone)
+            return found
+        walked = _reach(self._crew, self._tiers, work, partial(self._progress, stage))
+        strays = self._on_every_part(stage, worker.compare_part, lambda part: (walked[part.tier],))
+        return _total(strays)
+
+    def _audit_claims(self, stage: str) -> None:
+        self._on_every_part(stage, worker.audit_part)
+
+    def _on_every_part(
+        self,
+        stage: str,
+        call: Callable[..., Any],
+        given: Callable[[Part], tuple[Any, ...]] = lambda part: (),
+    ) -> list[Any]:
+        """The results, in the order of the slots."""
+        results: dict[Part, Any] = {}
+        stages = Stages(
+            self._tiers, self._tiers.order, lambda _: (), call, given, results.__setitem__
+        )
+        _run(self._crew, stages, partial(self._progress, stage))
+        return [results[part] for part in sorted(results)]

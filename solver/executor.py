@@ -14,6 +14,7 @@ from strongsolve.solver.passes.reach import Reach
 from strongsolve.solver.run import pieces
 from strongsolve.solver.run.members import Members
 from strongsolve.solver.run.session import REACH_SHARE, Session
+from strongsolve.solver.run.workdir import WorkDir
 from strongsolve.solver.table.choice import Tables
 from strongsolve.solver.table.tiers import Tiers
 from strongsolve.solver.verify import Prover, Verdict
@@ -46,5 +47,5 @@ class Executor:
     def draft_by_graph(self, session: Session, trial: Trial | None = None) -> Path:
         return draft_by_graph(session, trial)
 
-    def prove_all(self, space: Workspace) -> Verdict:
+    def prove_all(self, space: Workspace, work: WorkDir) -> Verdict:
         return Prover(space).check_all()

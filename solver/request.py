@@ -20,11 +20,9 @@ from strongsolve.kit.errors import (
 )
 from strongsolve.kit.extras import require_extra
 from strongsolve.kit.game import Position, has_slot
-from strongsolve.kit.text import parse_position
-from strongsolve.kit.view import value_of
+from strongsolve.kit.sizes import parse_size
 from strongsolve.loading.catalogue import LoadedGame, load
 from strongsolve.loading.files import blaming_the_game
-from strongsolve.positions.numbering import on_integers
 from strongsolve.solver.executor import Executor
 from strongsolve.solver.plan import require_fit
 from strongsolve.solver.run import workdir
@@ -32,7 +30,7 @@ from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.session import Progress, no_progress
 from strongsolve.solver.solve import solve
 from strongsolve.solver.table.budget import Budget
-from strongsolve.solver.verify import follows_from, verify
+from strongsolve.solver.verify import Verdict, follows_from, verify
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ class Request:
             require_extra("cluster", "distributed")
         loaded = load(game)
         with blaming_the_game():
-            job = Job(loaded) if start is None else _job_from(loaded, start)
+            job = Job.of(loaded, start)
             # A game that is too large to hash says so here, before any work.
             number = 0 if job.start is None else job.game.hash(job.start)
             if start is not None and not has_slot(job.game, number):
@@ -138,10 +136,15 @@ class Request:
             raise DatabaseError(f"cannot write {output}: {error.strerror or error}") from None
         return True
 
+    def verdict_on(self, reader: Reader, progress: Progress | None) -> Verdict:
+        """Prove a finished file, where its solve would run."""
+        memory = self.budget.limit if self.scheduler is None else self.memory
+        limits = self.budget.threads, memory
+        return verify_on(self.scheduler, reader, self.job.loaded, *limits, progress)
+
     def _verify_finished(self, output: Path, progress: Progress | None) -> None:
         with closing(Reader(output)) as reader:
-            budget = self.budget
-            if not verify(reader, self.job.loaded, None, budget.threads, budget.limit, progress):
+            if not self.verdict_on(reader, progress):
                 raise GameError(
                     f"{output} is solved but wrong: `strongsolve verify` says where, and --force "
                     "solves it again"
@@ -166,9 +169,21 @@ class Request:
         )
 
 
-def _job_from(loaded: LoadedGame, start: str | Position) -> Job:
-    game = on_integers(loaded.game)
-    return Job(loaded, value_of(game, parse_position(game, start)), game)
+def verify_on(
+    scheduler: Any,
+    reader: Reader,
+    loaded: LoadedGame,
+    threads: int | None,
+    memory: str | int | None,
+    progress: Progress | None,
+) -> Verdict:
+    """Prove every record of a file, on a cluster if there is a `scheduler`."""
+    if scheduler is None:
+        return verify(reader, loaded, None, threads, memory, progress)
+    require_extra("cluster", "distributed")
+    from strongsolve.solver.cluster import Cluster
+
+    return Cluster(scheduler, memory and parse_size(memory)).verify(reader, loaded, progress)
 
 
 def proves(

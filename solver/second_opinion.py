@@ -17,6 +17,7 @@ from strongsolve.solver.checks.audit import PROOF_SHARE, Sample
 from strongsolve.solver.run import pieces
 from strongsolve.solver.run.pool import GameFailure
 from strongsolve.solver.run.session import Session
+from strongsolve.solver.run.workdir import WorkDir
 from strongsolve.solver.verify import Prover, Verdict
 from strongsolve.solver.workspace import Workspace, job_of
 
@@ -29,7 +30,7 @@ _READING_COST, _REACHING_COST = 1.6, 0.9
 
 
 def prove_draft(
-    session: Session, draft: Path, in_full: bool, prove_all: Callable[[Workspace], Verdict]
+    session: Session, draft: Path, in_full: bool, prove_all: Callable[[Workspace, WorkDir], Verdict]
 ) -> None:
     began = time.monotonic()
     with closing(Reader(draft)) as reader, faults.explained(session):
@@ -37,7 +38,7 @@ def prove_draft(
         space = Workspace(reader, session.job, session.budget, session.pool, session.progress, 0)
         space.program = session.program
         if in_full or _seconds_for_all(session, reader, samples) < QUICK_SECONDS:
-            verdict = prove_all(space)
+            verdict = prove_all(space, session.work)
             header = replace(header, proof="full", proved=verdict.checked)
         else:
             session.progress("proving a sample in plain Python", None)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +32,7 @@ from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.compiler.stops import ConvertsInside
 from strongsolve.solver.graph.comparing import prove_by_graph
 from strongsolve.solver.passes import prove_kernels
-from strongsolve.solver.passes.prove import MOST_NAMED, find_unreached, prove_records
+from strongsolve.solver.passes.prove import MOST_NAMED, Proof, find_unreached, prove_records
 from strongsolve.solver.run.pool import GameFailure
 from strongsolve.solver.run.session import Progress
 from strongsolve.solver.workspace import Workspace, working_on
@@ -63,6 +64,16 @@ class Verdict:
         return not self.errors and not self.damage
 
 
+class SegmentFacts(NamedTuple):
+    digest: bytes
+    members: int
+
+
+def segment_facts(reader: Reader, segment: Segment) -> SegmentFacts:
+    held = reader.records(segment)
+    return SegmentFacts(segment_digest(held), int(np.count_nonzero(held)))
+
+
 def verify(
     reader: Reader,
     loaded: LoadedGame,
@@ -78,9 +89,8 @@ def verify(
         if sample is not None and sample < reader.header.unique_positions:
             return Prover(space).check_sample(sample)
         space.work = HASH_LIMIT  # `check_all` decides by the clock whether to compile
-        if verdict := space.exactly(Prover(space).check_all):
-            Prover(space).check_claims(verdict)
-        return verdict
+        prover = Prover(space)
+        return prover.check_claims(space.exactly(prover.check_all))
 
 
 def follows_from(
@@ -131,20 +141,23 @@ class Prover:
         verdict.plain = sample.checked if program.compiled else verdict.checked
         return verdict
 
-    def check_claims(self, verdict: Verdict) -> None:
+    def check_claims(self, verdict: Verdict) -> Verdict:
         """Raises `GameError` if a symmetry that a user's folded hash claims is false anywhere."""
-        space, game = self._space, self._game
+        game = self._game
         has_claims = folding_of(game) and game.symmetries and not self._job.loaded.built_in
-        if verdict.symmetries_checked or not has_claims:
-            return
-        space.work, stage = self._reader.header.positions, "checking the symmetries"
-        report = partial(self._progress, stage)
+        if verdict and has_claims and not verdict.symmetries_checked:
+            self._audit_claims("checking the symmetries")
+            verdict.symmetries_checked = True
+        return verdict
+
+    def _audit_claims(self, stage: str) -> None:
+        space, report = self._space, partial(self._progress, stage)
+        space.work = self._reader.header.positions
         try:
             audit_all_claims(space.session(space.program, stage), self._reader, report)
         except Miscompiled:
-            plain = Program(game, self._job.discovered, compiled=False)
+            plain = Program(self._game, self._job.discovered, compiled=False)
             audit_all_claims(space.session(plain, stage), self._reader, report)
-        verdict.symmetries_checked = True
 
     def check_sample(self, count: int) -> Verdict:
         """The checksums, and in plain Python so many records, of which any is as likely."""
@@ -176,13 +189,7 @@ class Prover:
     def _check_file(self, verdict: Verdict) -> list[int]:
         """Read every byte that matters. Returns how many positions each segment holds."""
         reader, header = self._reader, self._reader.header
-
-        def read(segment: Segment) -> tuple[bytes, int]:
-            held = reader.records(segment)
-            return segment_digest(held), int(np.count_nonzero(held))
-
-        self._progress("checking checksums", None)
-        digests, members = zip(*self._pool.run(read, reader.segments()), strict=True)
+        digests, members = zip(*self._segment_facts(), strict=True)
         reader.sources()
         parts = [*stored_positions_digest(reader), *digests]
         if digest_of(reader.hashes() if header.discovered else None, parts) != header.digest:
@@ -195,6 +202,10 @@ class Prover:
         if totals.tolist() != stated or not unique == header.unique_positions == sum(members):
             verdict.damage.append("the records do not match the file's counts")
         return list(members)
+
+    def _segment_facts(self) -> list[SegmentFacts]:
+        self._progress("checking checksums", None)
+        return self._pool.run(partial(segment_facts, self._reader), self._reader.segments())
 
     def _start_hash(self) -> int | None:
         with blaming_the_game():
@@ -212,17 +223,23 @@ class Prover:
         return verdict
 
     def _check_records(self, program: Program, verdict: Verdict) -> None:
-        report = partial(self._progress, "verifying")
-        prove = partial(prove_records, self._job, self._pool, report)
-        verdict.checked, errors, rows = self._space.tables(program).use(prove)
+        verdict.checked, errors, rows = self._prove_records(program)
         self._note(verdict, errors, rows)
 
+    def _prove_records(self, program: Program) -> Proof:
+        report = partial(self._progress, "verifying")
+        return self._space.tables(program).use(
+            partial(prove_records, self._job, self._pool, report)
+        )
+
     def _check_reach(self, program: Program, verdict: Verdict) -> None:
-        session = self._space.session(program, "checking that play reaches every position")
+        if not self._job.every_legal_slot:
+            strays = self._find_unreached(program, "checking that play reaches every position")
+            self._note(verdict, strays.errors, strays.named)
+
+    def _find_unreached(self, program: Program, stage: str) -> Proof:
         vars(self._space).pop("hashes", None)  # to make room for finding them again
-        count, named = find_unreached(session, self._reader)
-        rows = [(number, self._reader.record(number), records.ABSENT) for number in named]
-        self._note(verdict, count, rows)
+        return find_unreached(self._space.session(program, stage), self._reader)
 
     def _check_plainly(self, number: int, verdict: Verdict) -> None:
         """Through look-ups, which share neither the solver's compiled rules nor its table."""

@@ -3,10 +3,12 @@
 A worker keeps its table between the tasks of a job, and runs one task at a time on all its threads.
 """
 
+import gc
 import threading
+import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -14,18 +16,19 @@ from distributed import get_worker
 
 from strongsolve import system
 from strongsolve.db.reader import Reader
-from strongsolve.kit.errors import StrongsolveError
-from strongsolve.kit.game import Position
-from strongsolve.kit.version import VERSION
+from strongsolve.kit.errors import DatabaseError, ResourceError
+from strongsolve.kit.sizes import parse_size, size_text
 from strongsolve.solver.checks import faults
-from strongsolve.solver.checks.audit import audit
+from strongsolve.solver.checks.audit import audit, audit_all_claims
 from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.executor import Executor
-from strongsolve.solver.passes import backward
+from strongsolve.solver.passes import backward, prove
 from strongsolve.solver.passes.join import Cost, join
+from strongsolve.solver.passes.prove import Proof
 from strongsolve.solver.passes.reach import Reach
 from strongsolve.solver.plan import require_fit
 from strongsolve.solver.run import pieces
+from strongsolve.solver.run.crew import Unfit
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.members import Members
 from strongsolve.solver.run.parcel import Parcel
@@ -36,86 +39,85 @@ from strongsolve.solver.table.budget import Budget
 from strongsolve.solver.table.choice import Tables
 from strongsolve.solver.table.store import Store
 from strongsolve.solver.table.tiers import Part, Tiers
-from strongsolve.solver.verify import Verdict, verify
+from strongsolve.solver.verify import SegmentFacts, Verdict, segment_facts, verify
+from strongsolve.solver.workspace import job_of
 
-# Dask pauses a worker at 80% of its limit.
-_SHARE_OF_LIMIT = 0.75
+_SHARE_OF_LIMIT, _BELOW_THE_PAUSE = 0.75, 0.05  # Dask pauses a worker at 80%, unless told otherwise
 
 
 @dataclass(frozen=True)
 class Brief:
     """All that a worker needs to know of a job."""
 
-    run: str  # differs for each run of a client
-    version: str
     parcel: Parcel
-    custom_start: Position | None
-    compiled: bool
-    by_graph: bool
     work: WorkDir
     memory: str | int | None
-    checkpoint: float
-    most_parts: int
+    start: str | None = None  # as text, since the scheduler has none of the game's classes
+    compiled: bool = False
+    by_graph: bool = False
+    checkpoint: float = float("inf")
+    file: tuple[Path, str] | None = None  # the one to prove, and its digest
+    run: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
 class _Bench:
     def __init__(self, brief: Brief) -> None:
-        # The client has checked the workers that were there at the start, but more may join.
-        if brief.version != VERSION or not brief.work.folder.is_dir():
-            raise StrongsolveError(
-                f"the worker {get_worker().address} needs strongsolve {brief.version}, and to see "
-                f"{brief.work.folder}"
-            )
-        self.brief = brief
-        job = Job(brief.parcel.open(), brief.custom_start)
-        job = job if brief.by_graph else job.for_kernels() or job
-        budget = _budget(brief.memory, job.game.size)
-        program = Program(job.game, job.discovered, brief.compiled)
+        self.brief, self.tools, loaded = brief, ExitStack(), brief.parcel.open()
+        if brief.file:
+            self.reader = self.tools.enter_context(closing(Reader(brief.file[0])))
+            if self.reader.header.digest != brief.file[1]:
+                raise DatabaseError(f"{brief.file[0]} is another file on the workers than here")
+            job = job_of(self.reader, loaded, holds_keys=False)
+        else:
+            job = Job.of(loaded, brief.start)
+            job = job if brief.by_graph else job.for_kernels() or job
+        budget = Budget.of(get_worker().state.nthreads, _memory(brief), job.game.size)
+        if not brief.file:
+            _require_fit(brief, job, budget)
+        program, pool = Program(job.game, job.discovered, brief.compiled), Pool(budget.threads)
+        self.tools.callback(pool.close)
         self.session = Session(
-            job, program, Pool(budget.threads), budget, no_progress, brief.work, brief.checkpoint
+            job, program, pool, budget, no_progress, brief.work, brief.checkpoint
         )
         self.tiers = Tiers.of(job.game)
         self.reach: Reach | None = None  # it keeps a tier's marks for the next part
 
     @cached_property
     def tables(self) -> Tables:
-        session, finished = self.session, partial(pieces.read_records, self.brief.work)
-        return Tables(session.job.game, session.program, session.pool, session.budget, finished)
+        session = self.session
+        if self.brief.file:
+            finished = partial(prove.stored_records, self.reader)
+        else:
+            finished = partial(pieces.read_records, self.brief.work)
+        given = session.job.game, session.program, session.pool, session.budget, finished
+        return Tables(*given)
 
-    def parts(self, tier: int) -> list[Part]:
-        return parts_of(self.tiers, tier, self.brief.most_parts)
+    def make_way_for_reach(self) -> None:
+        vars(self).pop("tables", None)
 
 
 _turn = threading.Lock()
 _bench: _Bench | None = None
 
 
-def parts_of(tiers: Tiers, tier: int, most: int) -> list[Part]:
-    return tiers.cut(tiers.whole(tier), -(-tiers.size([tier]) // most))
-
-
-def check_fit(brief: Brief) -> None:
-    """Build the game, and refuse a job that this worker cannot hold."""
+def reach_part(brief: Brief, part: Part, parents: list[Part]) -> None:
     with _at_work(brief) as bench:
-        require_fit(bench.session.job, bench.session.budget, brief.work.folder, brief.work.size())
-
-
-def reach_part(brief: Brief, part: Part, *_after: None) -> None:
-    with _at_work(brief) as bench:
-        above = (tier for tier in bench.tiers.order if part.tier in bench.tiers.children(tier))
+        bench.make_way_for_reach()
         bench.reach = bench.reach or Reach(bench.session, Members(bench.session), _ignore)
-        bench.reach.run_part(part, [parent for tier in above for parent in bench.parts(tier)])
+        bench.reach.run_part(part, parents)
 
 
-def solve_part(brief: Brief, part: Part, *_after: None) -> None:
+def solve_part(brief: Brief, part: Part, walked: list[Part] | None) -> None:
+    """`walked` has the parts in which the tier's members were found, if they had to be."""
     with _at_work(brief) as bench:
         session, bench.reach = bench.session, None
-        members = Members(session).source(bench.parts(part.tier)) if session.job.marked else None
+        members = Members(session).source(walked) if walked else None
 
         def solve(store: Store) -> None:
             store.keep_only([part.tier, *bench.tiers.children(part.tier)])
             for smaller in store.parts(part):
                 backward.solve_part(session, store, smaller, members, audit, _ignore)
+                store.wait_for_saves(but_for_latest=1)
             store.wait_for_saves()
 
         bench.tables.use(solve)
@@ -132,12 +134,40 @@ def solve_whole(brief: Brief) -> Path:
         return (Executor().draft_by_graph if brief.by_graph else Executor().draft)(bench.session)
 
 
-def verify_file(parcel: Parcel, path: Path, memory: str | int | None) -> Verdict:
-    with _turn:
-        _drop_bench()
-        budget = _budget(memory, None)
-        with closing(Reader(path)) as reader:
-            return verify(reader, parcel.open(), None, budget.threads, budget.limit, None)
+def read_part(brief: Brief, part: Part) -> list[SegmentFacts]:
+    with _at_work(brief) as bench:
+        return bench.session.pool.run(partial(segment_facts, bench.reader), part.segments())
+
+
+def prove_part(brief: Brief, part: Part) -> Proof:
+    with _at_work(brief) as bench:
+        job, pool = bench.session.job, bench.session.pool
+        return bench.tables.use(partial(prove.prove_records, job, pool, _ignore, parts=[part]))
+
+
+def compare_part(brief: Brief, part: Part, walked: list[Part]) -> Proof:
+    with _at_work(brief) as bench:
+        reached = Members(bench.session).source(walked)
+        return prove.strays_in(bench.session.pool, bench.reader, part, reached)
+
+
+def find_unreached_alone(brief: Brief) -> Proof:
+    with _at_work(brief) as bench:
+        bench.make_way_for_reach()
+        return prove.find_unreached(bench.session, bench.reader)
+
+
+def audit_part(brief: Brief, part: Part) -> None:
+    with _at_work(brief) as bench:
+        audit_all_claims(bench.session, bench.reader, _ignore, part.segments())
+
+
+def verify_file(brief: Brief) -> Verdict:
+    with _at_work(brief) as bench:
+        session, bench.reach = bench.session, None
+        bench.make_way_for_reach()
+        limits = session.budget.threads, session.budget.limit
+        return verify(bench.reader, session.job.loaded, None, *limits, None)
 
 
 def forget(run: str) -> None:
@@ -149,37 +179,54 @@ def forget(run: str) -> None:
             _turn.release()
 
 
-def passed(*_after: None) -> None:
-    """Stands for many tasks, so that each that follows need not name them all."""
-
-
 @contextmanager
 def _at_work(brief: Brief) -> Iterator[_Bench]:
     global _bench
     with _turn:
-        if _bench is None or _bench.brief.run != brief.run:
-            _drop_bench()
-            _bench = _Bench(brief)
         try:
+            if _bench is None or _bench.brief.run != brief.run:
+                _drop_bench()
+                _bench = _Bench(brief)
             with faults.explained(_bench.session):
                 yield _bench
-        except BaseException:
+        except BaseException as error:
             _drop_bench()
+            if isinstance(error, ResourceError) and (note := _note_on_limit(brief)):
+                error.args = (f"{error.args[0]}. {note}", *error.args[1:])
             raise
 
 
 def _drop_bench() -> None:
     global _bench
     if _bench:
-        _bench.session.pool.close()
+        _bench.tools.close()
     _bench = None
+    gc.collect()  # since the tables are in cycles
 
 
-def _budget(memory: str | int | None, slots: int | None) -> Budget:
-    worker = get_worker()
-    limit = worker.memory_manager.memory_limit
-    default = int(limit * _SHARE_OF_LIMIT) if limit else system.default_memory()
-    return Budget.of(worker.state.nthreads, memory or default, slots)
+def _require_fit(brief: Brief, job: Job, budget: Budget) -> None:
+    try:
+        require_fit(job, budget, brief.work.folder, brief.work.size())
+    except ResourceError as error:
+        raise Unfit(str(error), get_worker().address) from None
+
+
+def _memory(brief: Brief) -> int:
+    limits = [_allowed_by_dask(), brief.memory and parse_size(brief.memory)]
+    return min(filter(None, limits), default=0) or system.default_memory()
+
+
+def _allowed_by_dask() -> int | None:
+    manager = get_worker().memory_manager
+    share = min(_SHARE_OF_LIMIT, (manager.memory_pause_fraction or 1) - _BELOW_THE_PAUSE)
+    return int(manager.memory_limit * share) if manager.memory_limit else None
+
+
+def _note_on_limit(brief: Brief) -> str:
+    if _memory(brief) != _allowed_by_dask():
+        return ""
+    limit = size_text(get_worker().memory_manager.memory_limit)
+    return f"Dask allows the worker no more, since its --memory-limit is {limit}"
 
 
 def _ignore(share: float) -> None:

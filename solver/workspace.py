@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from strongsolve.db.games import bytes_of_keys, game_of, start_of
-from strongsolve.db.layout import Segment
 from strongsolve.db.reader import Reader
 from strongsolve.db.records import metric_of
 from strongsolve.kit.errors import GameError, ResourceError
@@ -22,6 +21,7 @@ from strongsolve.solver.compiler.errors import CompileError
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.graph.tabled import bytes_of_tables, can_be_tabled, tabled_game
+from strongsolve.solver.passes.prove import stored_records
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.pool import GameFailure, Pool
 from strongsolve.solver.run.session import Progress, Session, no_progress
@@ -120,10 +120,7 @@ class Workspace:
 
     def tables(self, program: Program) -> Tables:
         """For kernels that read the file's records. A part is opened, and then loaded."""
-
-        def records(segment: Segment) -> Array | None:
-            return self.reader.records(segment) if self.reader.stored_chunks(segment) else None
-
+        records = partial(stored_records, self.reader)
         return Tables(self.game, program, self.pool, self.budget, records, self.hashes)
 
     def session(self, program: Program, stage: str) -> Session:

@@ -296,10 +296,19 @@ class Database:
         threads: int | None = None,
         memory: str | int | None = None,
         progress: Callable[[str, float | None], None] | None = None,
+        scheduler: Any = None,
     ) -> "Verdict":
-        """Check the checksums, then prove every record, or `sample` of them."""
+        """Check the checksums, then prove every record, or `sample` of them.
+
+        `scheduler` is a Dask client, address or scheduler file to prove them all on.
+        """
+        from strongsolve.solver.request import verify_on
         from strongsolve.solver.verify import verify
 
+        if sample is None:
+            return verify_on(scheduler, self._reader, self._loaded, threads, memory, progress)
+        if scheduler is not None:
+            raise StrongsolveError("a sample is checked on this machine: give it no scheduler")
         return verify(self._reader, self._loaded, sample, threads, memory, progress)
 
     def _showing(self, answer: Answer) -> Answer:

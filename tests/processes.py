@@ -24,6 +24,14 @@ def start(*words, **options):
     return subprocess.Popen([*PROGRAM, *map(str, words)], **usual | options)
 
 
+def send(process, number):
+    try:
+        process.send_signal(number)
+    except OSError:
+        process.kill()
+        pytest.skip("Ctrl-Break cannot be sent here, as under Wine")
+
+
 def finish(*words, timeout=900, **options):
     command = [*PROGRAM, *map(str, words)]
     return subprocess.run(

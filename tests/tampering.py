@@ -20,7 +20,9 @@ def rewrite_header(path, **changes):
 def tamper(path, spec, position, change):
     """Change one record, and recompute every checksum."""
     game = load(spec).game
-    slot = canonical_hash(game, game.parse(position) if game.parse else int(position))
+    if isinstance(position, str):
+        position = game.parse(position) if game.parse else int(position)
+    slot = canonical_hash(game, position)
     with h5py.File(path, "r+") as file:
         firsts = sorted(map(int, file["records"]))
         first = max(first for first in firsts if first <= slot)

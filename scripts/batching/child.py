@@ -53,7 +53,8 @@ class Child:
         self._timeout, self._began = timeout, time.monotonic()
         self._asked_to_stop: tuple[float, str] | None = None
         self._process = context.Process(
-            target=_main, args=(theirs, orders, _Surroundings.here(), work, arguments)
+            target=_main,
+            args=(theirs, orders, system.CAN_SIGNAL, _Surroundings.here(), work, arguments),
         )
         self._process.start()
         theirs.close()
@@ -108,6 +109,7 @@ class Child:
 def _main(
     connection: Connection,
     orders: Connection,
+    stops_by_signal: bool,
     surroundings: _Surroundings,
     work: Callable[..., Any],
     arguments: tuple[Any, ...],
@@ -116,6 +118,8 @@ def _main(
     # Ctrl-C is for the batch, which then ends this process. A game's prints are no result.
     for number in system.KEYS:
         signal.signal(number, signal.SIG_IGN)
+    if not stops_by_signal:
+        signal.signal(signal.SIGTERM, _end)
     system.print_anything()
     os.dup2(2, 1)
     threading.Thread(target=_follow, args=(orders,), daemon=True).start()
@@ -134,9 +138,14 @@ def _main(
 def _follow(orders: Connection) -> None:
     """They end when the batch does."""
     with suppress(EOFError, OSError):
-        while orders.recv():
+        # A solve holds the signal until it has saved its work.
+        while orders.recv() and signal.getsignal(signal.SIGTERM) is not _end:
             signal.raise_signal(signal.SIGTERM)
-    os._exit(1)
+    _end()
+
+
+def _end(*_: object) -> None:
+    system.exit_at_once(1)
 
 
 def _death(status: int | None) -> str:

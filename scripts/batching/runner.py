@@ -210,17 +210,7 @@ def _figures(database: Database, job: PlannedJob, request: Request, say: Say) ->
 def _verify(database: Database, request: Request, say: Say) -> None:
     """A file that fails is put aside, so that nobody takes it for a result."""
     try:
-        if request.scheduler:
-            from strongsolve.solver.cluster import Cluster
-
-            verdict = Cluster(request.scheduler, request.memory).verify(
-                request.job.loaded, database.path
-            )
-        else:
-            threads, memory = request.budget.threads, request.budget.limit
-            verdict = database.verify(
-                threads=threads, memory=memory, progress=ProgressLog(say).show
-            )
+        verdict = request.verdict_on(database._reader, ProgressLog(say).show)
         cause = "" if verdict else verdict_text(verdict)
     except DatabaseError as error:
         cause = str(error)

@@ -65,7 +65,8 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print(to_json({"file": str(path), "files": [*map(str, files)]}))
     else:
-        helpers = f", with its helpers in {[*files][1].parent}/" if len(files) > 1 else ""
+        folder = [*files][-1].parent.as_posix()
+        helpers = f", with its helpers in {folder}/" if len(files) > 1 else ""
         print(f"Wrote {path}{helpers}. Edit it, then:")
         print(f"  strongsolve check {spec}\n  strongsolve solve {spec}")
 

@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--sample", type=options.positive, metavar="N", help="check only N random positions"
     )
     options.add_resources(parser)
+    options.add_scheduler(parser)
     options.add_json(parser)
 
 
@@ -27,7 +28,11 @@ def run(args: argparse.Namespace) -> int:
     with options.open_named(args) as database, showing_progress() as progress:
         info = database.info()
         verdict = database.verify(
-            args.sample, threads=args.threads, memory=args.memory, progress=progress
+            args.sample,
+            threads=args.threads,
+            memory=args.memory,
+            progress=progress,
+            scheduler=args.scheduler,
         )
     if args.json:
         about = {"game": info["game"], "file": info["file"], "ok": bool(verdict)}

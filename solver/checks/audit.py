@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from strongsolve.db.layout import Segment
 from strongsolve.db.reader import Reader
 from strongsolve.kit.game import identity
 from strongsolve.solver.checks import kernels
@@ -58,8 +59,13 @@ def audit(session: Session, store: Store, seconds_solving: float) -> Sample:
     return _on_random_blocks(session, store, seconds, prove)
 
 
-def audit_all_claims(session: Session, reader: Reader, report: Callable[[float], None]) -> None:
-    """Hold every image in a file to the game's symmetries.
+def audit_all_claims(
+    session: Session,
+    reader: Reader,
+    report: Callable[[float], None],
+    segments: list[Segment] | None = None,
+) -> None:
+    """Hold every image in a file, or in some `segments`, to the game's symmetries.
 
     No proof of the records does that, since only one image of each position has a record.
     """
@@ -67,7 +73,7 @@ def audit_all_claims(session: Session, reader: Reader, report: Callable[[float],
     kernel, table = session.program(kernels.audit_images), bare_table(job.game, pool)
     hashes = reader.hashes() if job.discovered else None
     with explained(session):
-        for segment in reader.segments():
+        for segment in segments or reader.segments():
             report(segment.first / reader.header.slots)
             slots = segment.first + np.flatnonzero(reader.records(segment))
             found = slots if hashes is None else hashes[slots]

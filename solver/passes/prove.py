@@ -1,12 +1,15 @@
 """Proves a finished file: each record from its children's, and that play reaches them all."""
 
 from collections.abc import Callable, Iterable
+from functools import partial, reduce
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from strongsolve.db.layout import Segment
 from strongsolve.db.reader import Reader
+from strongsolve.db.records import ABSENT
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.passes import prove_kernels
 from strongsolve.solver.passes.discovery import discover
@@ -32,8 +35,18 @@ class Proof(NamedTuple):
         return Proof(self.checked + other.checked, self.errors + other.errors, named)
 
 
-def prove_records(job: Job, pool: Pool, report: Callable[[float], None], store: Store) -> Proof:
-    """Of a store whose tiers are all finished. `report` is told the share done."""
+def stored_records(reader: Reader, segment: Segment) -> Array | None:
+    return reader.records(segment) if reader.stored_chunks(segment) else None
+
+
+def prove_records(
+    job: Job,
+    pool: Pool,
+    report: Callable[[float], None],
+    store: Store,
+    parts: Iterable[Part] | None = None,
+) -> Proof:
+    """Of a store whose tiers are all finished, or of some `parts`. `report` is told the share."""
     kernels = [prove_kernels.check_records, prove_kernels.check_presence][
         : 1 + job.every_legal_slot
     ]
@@ -51,25 +64,46 @@ def prove_records(job: Job, pool: Pool, report: Callable[[float], None], store: 
         total, done = total.plus(found), done + block[1] - block[0]
         report(done / tiers.slots)
 
-    for part in (part for tier in tiers.order for part in store.parts(tiers.whole(tier))):
+    for part in chain.from_iterable(map(store.parts, parts or map(tiers.whole, tiers.order))):
         store.open(part)
         store.load(store.finished)
         pool.sweep(check, pool.blocks(part.first, part.last), finished, store.supplier())
     return total
 
 
-def find_unreached(session: Session, reader: Reader) -> tuple[int, list[int]]:
-    """How many stored positions play cannot reach, and some. The file must lack no child."""
-    if session.job.every_legal_slot:
-        return 0, []
+def find_unreached(session: Session, reader: Reader) -> Proof:
+    """The stored positions that play cannot reach. The file must lack no child."""
     if session.job.marked:
         members = _Compared(session, reader)
         Reach(session, members, lambda done: session.report("", done)).run()
-        return members.count, members.named
+        return members.strays
     if len(reached := discover(session)) >= reader.header.slots:
-        return 0, []
-    strays = np.setdiff1d(reader.hashes(), reached, assume_unique=True)
-    return len(strays), strays[:MOST_NAMED].tolist()
+        return Proof(0, 0, [])
+    return _as_strays(reader, np.setdiff1d(reader.hashes(), reached, assume_unique=True))
+
+
+def strays_in(pool: Pool, reader: Reader, part: Part, reached: Source) -> Proof:
+    """The stored positions of a part that are not in the words of a bitmap."""
+
+    def strays(segment: Segment) -> Proof:
+        if (held := _stored_words(reader, segment)) is None:
+            return Proof(0, 0, [])
+        if (found := reached(segment)) is not None:
+            held &= ~found
+        bits = np.unpackbits(held.view(np.uint8), bitorder="little") if held.any() else held[:0]
+        return _as_strays(reader, (segment.first & -32) + np.flatnonzero(bits))
+
+    return reduce(Proof.plus, pool.map(strays, part.segments()))
+
+
+def _as_strays(reader: Reader, hashes: Array) -> Proof:
+    named = [(number, reader.record(number), ABSENT) for number in hashes[:MOST_NAMED].tolist()]
+    return Proof(0, len(hashes), named)
+
+
+def _stored_words(reader: Reader, segment: Segment) -> Array | None:
+    records = stored_records(reader, segment)
+    return None if records is None else words_not_zero(segment, records)
 
 
 class _Compared(Members):
@@ -77,23 +111,13 @@ class _Compared(Members):
 
     def __init__(self, session: Session, reader: Reader) -> None:
         super().__init__(session)
-        self._reader, self.count, self.named = reader, 0, list[int]()
+        self._reader, self.strays = reader, Proof(0, 0, [])
 
     def save(self, found: Part, whole: Part, bitmap: Bitmap) -> None:
-        def strays(segment: Segment) -> tuple[int, Array]:
-            held = self._words(segment)
-            if held is None or not (held & ~bitmap.words(segment.first, segment.last)).any():
-                return 0, np.zeros(0, np.int64)
-            stored = self._reader.records(segment) != 0
-            slots = np.flatnonzero(stored & ~bitmap.flags(segment.first, segment.last))
-            return len(slots), segment.first + slots[:MOST_NAMED]
+        def reached(segment: Segment) -> Array:
+            return bitmap.words(segment.first, segment.last)
 
-        for count, slots in self._pool.map(strays, whole.segments()):
-            self.count, self.named = self.count + count, [*self.named, *slots.tolist()][:MOST_NAMED]
+        self.strays = self.strays.plus(strays_in(self._pool, self._reader, whole, reached))
 
     def source(self, finders: Iterable[Part]) -> Source:
-        return self._words
-
-    def _words(self, segment: Segment) -> Array | None:
-        is_empty = not self._reader.stored_chunks(segment)
-        return None if is_empty else words_not_zero(segment, self._reader.records(segment))
+        return partial(_stored_words, self._reader)

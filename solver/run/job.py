@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from strongsolve.kit.game import Game, Position, folding_of
-from strongsolve.kit.text import position_text, readable_text
-from strongsolve.kit.view import View
+from strongsolve.kit.text import parse_position, position_text, readable_text
+from strongsolve.kit.view import View, value_of
 from strongsolve.loading.catalogue import LoadedGame
 from strongsolve.positions.numbering import for_kernels, on_integers
 from strongsolve.positions.packing import Digit, digits_for
@@ -24,6 +24,14 @@ class Job:
     loaded: LoadedGame
     custom_start: Position | None = None
     view: Game | None = None
+
+    @classmethod
+    def of(cls, loaded: LoadedGame, start: str | Position | None) -> "Job":
+        """From a start as the user gives it: text, or the game's own value."""
+        if start is None:
+            return cls(loaded)
+        game = on_integers(loaded.game)
+        return cls(loaded, value_of(game, parse_position(game, start)), game)
 
     @cached_property
     def game(self) -> Game:

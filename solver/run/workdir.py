@@ -138,6 +138,23 @@ class WorkDir:
         """A new name to write under."""
         return self.folder / f"{uuid.uuid4().hex}.draft"
 
+    @contextmanager
+    def token(self) -> Iterator[Path]:
+        """A file that is there for a while, by which others can tell that they see this folder."""
+        (token := self.draft()).touch()
+        try:
+            yield token
+        finally:
+            token.unlink(missing_ok=True)
+
+    @contextmanager
+    def for_now(self) -> Iterator[None]:
+        """This job's pieces go afterwards, and those of others stay."""
+        try:
+            yield
+        finally:
+            self.clear([f"{self.mark}-*.piece"])
+
     def size(self) -> int:
         return sum(file.stat().st_size for file in self.folder.glob("*.piece"))
 

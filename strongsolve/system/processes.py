@@ -12,7 +12,7 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 CAN_FORK = CAN_SIGNAL = sys.platform != "win32"  # where all that another process can do is kill
 
@@ -35,6 +35,15 @@ class Helper(NamedTuple):
 
     line: Any  # a `Connection` to it
     end: Callable[[], None]
+
+
+def exit_at_once(status: int) -> NoReturn:
+    """Whatever other threads are doing. On Windows, `os._exit` may wait for a lock of theirs."""
+    if sys.platform == "win32":
+        import _winapi
+
+        _winapi.TerminateProcess(_winapi.GetCurrentProcess(), status)
+    os._exit(status)
 
 
 def forked(serve: Callable[[Any], object]) -> Helper:
@@ -101,7 +110,7 @@ def _serve_for(parent: int, serve: Callable[[], object]) -> None:
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
         serve()
     finally:
-        os._exit(0)
+        exit_at_once(0)
 
 
 def _end_with(parent: int) -> None:
@@ -113,7 +122,7 @@ def _end_with(parent: int) -> None:
     else:
         while os.getppid() == parent:
             time.sleep(0.1)
-    os._exit(1)
+    exit_at_once(1)
 
 
 def process_context(preloaded: str) -> Any:

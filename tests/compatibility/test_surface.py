@@ -54,7 +54,7 @@ def test_every_help_has_an_example():
 
 
 def test_every_public_name_is_in_the_manual():
-    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     names = [*strongsolve.__all__, *surface.kit.__all__]
     assert [name for name in names if f"`{name}" not in manual] == []
 

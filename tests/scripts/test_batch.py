@@ -3,7 +3,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from processes import CTRL_C, KILL, ON_WINDOWS, start, wait_until
+from processes import CTRL_C, KILL, ON_WINDOWS, send, start, wait_until
 
 MOODY = """
 import os, time
@@ -82,7 +82,7 @@ def test_job_ends_with_its_batch(number, run):
     batch = start("batch", "night.toml")
     wait_until(Path("hanging").exists)
     children = psutil.Process(batch.pid).children()
-    batch.send_signal(number)
+    send(batch, number)
     batch.communicate(timeout=60)  # which waits for all that share its pipes
     assert children
     assert summary()[0]["status"] == ("interrupted" if number == CTRL_C else "running")

@@ -44,7 +44,7 @@ def story(game):
 @pytest.mark.parametrize("name", game_names())
 def test_copy_plays_alike_and_needs_no_built_in_game(run, name):
     files = run("new", "mine", "--from", name, "--json").json["files"]
-    assert all("strongsolve.games" not in Path(file).read_text() for file in files)
+    assert all("strongsolve.games" not in Path(file).read_text("utf-8") for file in files)
     parameters = SMALL.get(name, "").partition(" ")[0]
     ours, theirs = (load(f"{one}:{parameters}") for one in ("mine.py", name))
     assert ours.parameters == theirs.parameters and not ours.unseen

@@ -174,8 +174,8 @@ def test_a_report_has_every_table_and_figure_and_its_commands_run(run, tictactoe
 def test_reports_cover_margins_and_puzzles(run, spec):
     run("solve", spec, "-o", "game.h5")
     files = run("report", "game.h5", "-o", "paper", "--json").json["files"]
-    assert ("paper/margins.png" in files) == spec.startswith("chips")
-    assert ("paper/remoteness.png" in files) == spec.startswith("sliding")
+    assert (str(Path("paper/margins.png")) in files) == spec.startswith("chips")
+    assert (str(Path("paper/remoteness.png")) in files) == spec.startswith("sliding")
     compile_report("paper")
 
 

@@ -64,7 +64,7 @@ def test_the_computer_opens_where_most_replies_go_wrong(tictactoe):
 
 def test_annotate_marks_mistakes_and_goes_on_after_a_bad_game(run, tictactoe):
     table = "\ufeffClub night\r\nX,O,Moves\r\nAnn,Bob,b2 a2 a1 c3 c1 b1 a3\r\n\r\nBob,Ann,b2 b2\r\n"
-    Path("games.csv").write_text(table + "Bob,Ann,a1 b1 b2\r\n", "utf-8")
+    Path("games.csv").write_text(table + "Bob,Ann,a1 b1 b2\r\n", "utf-8", newline="")
     result = run("annotate", tictactoe, "games.csv", "--json")
     first, bad, last = lines_of(result)
     assert result.status == 1 and bad["line"] == 5 and "move 2: illegal move 'b2'" in bad["error"]

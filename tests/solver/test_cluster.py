@@ -3,14 +3,15 @@
 import json
 import os
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
-from processes import KILL, start, wait_until
+from processes import KILL, finish, start, wait_until
 
 import strongsolve
-from strongsolve import StrongsolveError, open_database
+from strongsolve import Game, StrongsolveError, Value, open_database
 from strongsolve.loading.catalogue import load
 
 CONNECT4 = "connect4:width=5,height=5"
@@ -41,7 +42,8 @@ def facts(path):
 @pytest.mark.heavy
 def test_looping_tiers_of_every_legal_slot(client, solved, tmp_path):
     expected = facts(solved("quixo:size=4"))
-    strongsolve.solve("quixo:size=4", tmp_path / "db.h5", scheduler=client).close()
+    with strongsolve.solve("quixo:size=4", tmp_path / "db.h5", scheduler=client) as database:
+        assert database.verify(scheduler=client).checked == database.info()["unique_positions"]
     assert facts(tmp_path / "db.h5") == expected
 
 
@@ -64,6 +66,7 @@ def test_split_tiers_survive_a_killed_client_a_killed_worker_and_a_new_one(
     client.cluster.scale(2)
     assert json.loads(out or "{}").get("value") == "tie", errors
     assert facts(output) == expected
+    assert json.loads(finish("verify", output, *command[4:]).stdout)["ok"]
     wait_until(lambda: len(client.nthreads()) == 2)
 
 
@@ -100,6 +103,25 @@ def test_game_with_no_hash_is_solved_by_one_worker(start, client, run, plain):
     assert facts("remote.h5") == facts("local.h5")
 
 
+@dataclass(frozen=True)
+class Heap:
+    tokens: int
+
+
+def test_notebooks_dataclass_from_a_start_of_ones_own(client, run, plain):
+    game = Game(
+        start=Heap(50),
+        moves=lambda heap: [n for n in (1, 4) if n <= heap.tokens],
+        do_move=lambda heap, n: Heap(heap.tokens - n),
+        primitive=lambda heap: Value.UNDECIDED if heap.tokens else Value.LOSE,
+    )
+    strongsolve.solve(game, "local.h5", start=Heap(30)).close()
+    with strongsolve.solve(game, "remote.h5", start=Heap(30), scheduler=client) as database:
+        assert database.probe(Heap(7)).value == Value.LOSE
+        assert database.verify(scheduler=client)
+    assert facts("remote.h5") == facts("local.h5")
+
+
 def test_batch_spreads_its_jobs_by_a_scheduler_file(client, run, plain):
     Path("scheduler.json").write_text(json.dumps({"address": client.scheduler.address}))
     Path("night.toml").write_text('[[job]]\ngame = "subtraction"\nsweep = { tokens = [8, 9] }')
@@ -108,14 +130,20 @@ def test_batch_spreads_its_jobs_by_a_scheduler_file(client, run, plain):
 
 
 def test_unfit_workers_are_refused_at_the_start(client, tmp_path, plain, monkeypatch):
-    def solve(spec="nim"):
-        strongsolve.solve(spec, tmp_path / "db.h5", scheduler=client)
+    def solve(spec="nim", **options):
+        strongsolve.solve(spec, tmp_path / "db.h5", scheduler=client, **options)
 
-    with pytest.raises(StrongsolveError, match=r"too large.*budget of 1\.5 GB"):
-        solve("quixo:size=5")
+    with pytest.raises(StrongsolveError, match=r"too large.*budget of 1\.5 GB.*limit is 2"):
+        solve("quixo:size=5", memory="1T")
     with monkeypatch.context() as patch:
         patch.setattr("strongsolve.solver.run.dask_client.VERSION", "99")
-        with pytest.raises(StrongsolveError, match="install the same one"):
+        with pytest.raises(
+            StrongsolveError, match="on the scheduler, and 99 here: install the same"
+        ):
+            solve()
+    with monkeypatch.context() as patch:
+        patch.setattr("platform.python_version_tuple", lambda: ("3", "99", "0"))
+        with pytest.raises(StrongsolveError, match=r"on the scheduler, and 3\.99 here"):
             solve()
     # The workers look for a file that the client has made, as one with another disk would.
     monkeypatch.setattr(Path, "touch", lambda path: None)

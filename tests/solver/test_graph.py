@@ -11,6 +11,7 @@ import tiny
 from graphs import TRAPS, game_of, random_graph, union
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from processes import not_on_windows
 from values import DISGUISES, disguised
 
 import strongsolve
@@ -185,6 +186,7 @@ def unchecked(monkeypatch):
     monkeypatch.setattr("strongsolve.solver.checks.preflight.check_briefly", lambda job: None)
 
 
+@not_on_windows
 def test_the_rules_are_called_once_for_each_position_and_move(monkeypatch, tmp_path, unchecked):
     tiny.shrink(monkeypatch)
     with (tmp_path / "calls").open("ab", 0) as calls:
@@ -231,6 +233,7 @@ def test_an_endless_game_stops_at_the_budget(monkeypatch):
         strongsolve.solve(game, memory="75M", threads=2)
 
 
+@not_on_windows
 def test_a_worker_that_dies_is_reported(monkeypatch, unchecked):
     tiny.shrink(monkeypatch)
     here = os.getpid()

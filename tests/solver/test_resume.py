@@ -12,7 +12,7 @@ import psutil
 import pytest
 import tiny
 from graphs import game_of, random_graph
-from processes import CTRL_C, KILL, POLITE, finish, not_on_windows, start, wait_until
+from processes import CTRL_C, KILL, POLITE, finish, not_on_windows, send, start, wait_until
 
 import strongsolve
 from strongsolve import open_database
@@ -120,7 +120,7 @@ def kill_while_solving(spec, output, chance, number):
     process = start("solve", spec, "-o", output, "--checkpoint", "0.05")
     wait_until(lambda: pieces(output) - before or process.poll() is not None)
     time.sleep(chance.uniform(0, 0.4))
-    process.send_signal(number)
+    send(process, number)
     errors = process.communicate()[1]
     assert "Traceback" not in errors
     if output.exists():

@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from processes import CTRL_C, POLITE, finish, not_on_windows, start, wait_until
+from processes import CTRL_C, POLITE, finish, not_on_windows, send, start, wait_until
 
 import strongsolve
 from strongsolve.solver.run.workdir import WorkDir
@@ -53,7 +53,7 @@ def saved_records(folder):
 def test_signal_saves_what_no_checkpoint_has(number, counting):
     process = start("solve", counting, "-o", "db.h5")
     until_it_is_solving()
-    process.send_signal(number)
+    send(process, number)
     errors = process.communicate(timeout=60)[1]
     assert (process.returncode, "Traceback" in errors) == (130, False)
     assert saved_records("db.h5.work") >= 499
@@ -141,7 +141,7 @@ def test_forced_batch_saves_its_job_and_does_not_redo_those_before_it(number, co
     Path("night.toml").write_text(f'[[job]]\ngame = "nim"\n[[job]]\ngame = "{counting}"')
     batch = start("batch", "night.toml", "--force")
     until_it_is_solving()
-    batch.send_signal(number)
+    send(batch, number)
     batch.communicate(timeout=60)
     assert (batch.returncode, statuses()) == (130, ["solved", "interrupted"])
     assert saved_records("night/*.work") >= 499

@@ -1,0 +1,201 @@
+"""Workers of many threads share a job's tasks, as they come and go. All sizes are tiny."""
+
+import random
+import shutil
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import naive
+import pytest
+import tiny
+from distributed import Client, LocalCluster, Nanny
+from graphs import game_of, random_graph
+from processes import wait_until
+from tampering import tamper
+
+import strongsolve
+from strongsolve import StrongsolveError, Tier
+from strongsolve.db import layout
+from strongsolve.kit.errors import CutShortError
+from strongsolve.solver.run.crew import Crew
+from strongsolve.solver.run.stages import Stages
+from strongsolve.solver.table.tiers import Part, Tiers
+
+SHRINK = f"""
+import sys, pytest
+sys.path.insert(0, {str(Path(tiny.__file__).parent)!r})
+import tiny
+tiny.shrink(pytest.MonkeyPatch())
+"""
+SPEC = "tictactoe:width=3,height=2,line=3"
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=8,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            local_directory=tmp_path_factory.mktemp("dask"),
+            memory_limit="2GiB",
+            preload=[SHRINK],
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture
+def given_to(plain, run, monkeypatch):
+    """The kind of each task that is handed out, and its worker."""
+    tiny.shrink(monkeypatch)
+    given, submit = [], Crew._submit
+
+    def noting(crew, task, workers):
+        given.append((task.call.__name__, workers[0]))
+        submit(crew, task, workers)
+
+    monkeypatch.setattr(Crew, "_submit", noting)
+    return given
+
+
+@contextmanager
+def another_worker(client, preload="", **options):
+    async def start():
+        options.update(host="127.0.0.1", nthreads=8, preload=[SHRINK + preload])
+        return await Nanny(client.scheduler.address, local_directory=".", **options)
+
+    nanny = client.sync(start)
+    try:
+        yield nanny.worker_address
+    finally:
+        client.sync(nanny.close)
+        wait_until(lambda: len(client.nthreads()) == 2)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        {"slots": "reachable", "tiers": True, "mirror": True},
+        {"slots": "legal", "tiers": True, "parents": True, "mirror": True},
+        {"slots": "reachable", "tiers": True, "kind": "scoring"},
+    ],
+    ids=str,
+)
+def test_random_graphs_are_solved_and_proved_in_parts(form, client, given_to):
+    game = game_of(random_graph(random.Random(1), 90, False, loops="kind" not in form), **form)
+    with strongsolve.solve(game, "db.h5", scheduler=client, verify=True) as database:
+        naive.assert_agrees(database, naive.legal_positions(game) if game.legal else None)
+        assert database.info()["proved"] == database.info()["unique_positions"]
+    assert {"solve_part", "prove_part"} <= {kind for kind, _ in given_to}
+    assert list(Path().iterdir()) == [Path("db.h5")]
+
+
+def test_both_workers_take_a_fair_share(client, given_to):
+    with (
+        strongsolve.solve("tictactoe", scheduler=client, verify=True) as spread,
+        strongsolve.solve("tictactoe") as here,
+    ):
+        assert spread.info()["digest"] == here.info()["digest"]
+        assert spread.stats("all").tiers == here.stats("all").tiers
+    for kind in ("reach_part", "solve_part", "prove_part"):
+        shares = Counter(worker for name, worker in given_to if name == kind)
+        assert len(shares) == 2 and min(shares.values()) >= 2
+
+
+@pytest.mark.parametrize("can_write", [True, False])
+def test_verify_names_wrong_and_stray_records(can_write, client, given_to, run, monkeypatch):
+    run("solve", "tictactoe", "-o", "db.h5")
+    if not can_write:
+        Path("db.verify.work").touch()
+    before, address = set(Path().iterdir()), client.scheduler.address
+    assert run("verify", "db.h5", "--scheduler", address, "--json").json["checked"] == 765
+    assert set(Path().iterdir()) == before
+    assert ("compare_part" in dict(given_to)) == can_write
+    monkeypatch.setattr("strongsolve.solver.verify._PLAIN_SAMPLE_SECONDS", 0)
+    both_lines = 0b000_000_111, 0b000_111_000, 0
+    for position, record, said in ((".../OX./... X", 29, "win in 5"), (both_lines, 2, "nothing")):
+        shutil.copy("db.h5", "bad.h5")
+        tamper("bad.h5", "tictactoe", position, lambda _, record=record: record)
+        result = run("verify", "bad.h5", "--scheduler", address)
+        assert (result.status, f"due {said}" in result.out) == (1, True)
+
+
+def test_worker_that_joins_late_gets_tasks_and_an_unfit_one_gets_none(client, given_to):
+    other_python = (
+        "import distributed.versions as v\n"
+        "v.get_system_info = lambda real=v.get_system_info: real() | {'python': '3.99.0.final.0'}\n"
+    )
+    with ExitStack() as joined:
+
+        def progress(stage, done):
+            if stage == "finding positions" and not late:
+                late.extend(joined.enter_context(another_worker(client, p)) for p in preloads)
+
+        late, preloads = [], ["", other_python]
+        with pytest.warns(UserWarning, match=r"left out, since Python is 3\.99"):
+            strongsolve.solve("tictactoe", scheduler=client, progress=progress).close()
+        shares = Counter(worker for _, worker in given_to)
+        assert (shares[late[0]] > 0, shares[late[1]]) == (True, 0)
+        with pytest.raises(StrongsolveError, match=r"Python is 3\.99 on the worker"):
+            strongsolve.solve("tictactoe", scheduler=client)
+
+
+def test_paused_workers_are_passed_over_or_named(client, given_to, monkeypatch):
+    def pause_at(share, dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = share
+
+    def pause(workers, share, status):
+        client.run(pause_at, share, workers=workers)
+        seen = client.cluster.scheduler.workers
+        wait_until(lambda: all(seen[name].status.name == status for name in workers))
+
+    first, second = client.nthreads()
+    monkeypatch.setattr("strongsolve.solver.run.crew.PAUSED_SECONDS", 0.3)
+    try:
+        pause([first], 1e-6, "paused")
+        strongsolve.solve(SPEC, scheduler=client).close()
+        assert {worker for _, worker in given_to} == {second}
+        pause([second], 1e-6, "paused")
+        with pytest.raises(CutShortError, match="paused every worker"):
+            strongsolve.solve(SPEC, scheduler=client)
+    finally:
+        pause([first, second], 0.8, "running")
+
+
+def test_stopped_forward_pass_goes_on_with_other_parts(client, given_to, monkeypatch):
+    def progress(stage, done):
+        if len(given_to) > 7:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        strongsolve.solve("tictactoe", "db.h5", scheduler=client, progress=progress)
+    assert list(Path().glob("db.h5.work/*-walked-*"))
+    monkeypatch.setattr("strongsolve.solver.run.stages.SHARES_PER_WORKER", 1)
+    with strongsolve.solve("tictactoe", "db.h5", scheduler=client) as database:
+        assert database.info()["positions"] == 5478
+
+
+@pytest.mark.parametrize("workers", [1, 8, 100])
+def test_parts_cover_each_tier_once_and_only_after_its_children(workers):
+    sizes = [n * layout.SEGMENT_SLOTS + 5 for n in (300, 40, 40, 0)]
+    tiers = Tiers(tuple(map(Tier, sizes, ([1, 2], [1, 3], [3], []))))
+    begun = Part(0, 8 * layout.SEGMENT_SLOTS, 9 * layout.SEGMENT_SLOTS)
+    stages = Stages(tiers, tiers.order, tiers.children, print, begun=[begun])
+    chance, running, done, most_at_once = random.Random(0), {}, [], 0
+    while not stages.is_done:
+        for worker in set(range(workers)) - set(running):
+            if task := stages.take(worker, 2, workers):
+                running[worker], (part,) = task, task.arguments
+                children = tiers.children(part.tier)
+                assert sum(one.size for one in done if one.tier in children) == tiers.size(children)
+        most_at_once = max(most_at_once, len(running))
+        (task := running.pop(chance.choice(list(running)))).finished(None)
+        done += task.arguments
+    done.sort()
+    assert [part.first for part in done] == [0, *(part.last for part in done[:-1])]
+    assert (done[-1].last, most_at_once, stages.share_done) == (tiers.slots, workers, 1)
+    assert begun in done and tiers.whole(1) in done
