@@ -21,23 +21,26 @@ from strongsolve.solver.compiler.program import Program
 from strongsolve.solver.executor import Executor
 from strongsolve.solver.passes.join import Cost
 from strongsolve.solver.passes.prove import Proof
+from strongsolve.solver.run import pieces
 from strongsolve.solver.run.crew import Crew
 from strongsolve.solver.run.dask_client import connected
+from strongsolve.solver.run.members import Members
 from strongsolve.solver.run.parcel import Parcel
 from strongsolve.solver.run.session import REACH_SHARE, Progress, Session
+from strongsolve.solver.run.shared_walk import SharedWalk, Walked
 from strongsolve.solver.run.stages import Stages
 from strongsolve.solver.run.workdir import NoWorkDir, WorkDir, locked
+from strongsolve.solver.sampling import images_pay
 from strongsolve.solver.table.tiers import Part, Tiers
 from strongsolve.solver.verify import Prover, SegmentFacts, Verdict
 from strongsolve.solver.workspace import Workspace, working_on
 
-_Parts = dict[int, list[Part]]  # those in which each tier was walked
 
-
-@dataclass(frozen=True)
+@dataclass
 class Cluster(Executor):
     scheduler: Any
     memory: str | int | None  # as it was given, since each worker has its own default
+    has_begun: bool = False
 
     is_local = False
 
@@ -60,14 +63,16 @@ class Cluster(Executor):
             if job.discovered or by_graph:
                 session.report("solving on one worker", None)
                 return Path(crew.call(worker.solve_whole))
-            tiers, share, walked = Tiers.of(job.game), REACH_SHARE * job.marked, _Parts()
-            if job.marked:
-                walked = _reach(crew, tiers, work, session.reporter("finding positions", 0, share))
+            tiers, share, walked = Tiers.of(job.game), REACH_SHARE * job.marked, Walked()
+            if job.marked and not pieces.are_all_finished(work, tiers):
+                walked = _reach(crew, session, session.reporter("finding positions", 0, share))
+            crew.brief = replace(brief, images=images_pay(job, crew.count()))
             stages = Stages(
                 *(tiers, tiers.order, tiers.children, worker.solve_part),
                 given=lambda part: (walked.get(part.tier),),
             )
             _run(crew, stages, session.reporter("solving", share, 1))
+            Members(session).clear()
             session.report("writing the file", 1)
             return Path(crew.call(worker.join_pieces, Cost(session.seconds(), crew.threads)))
 
@@ -81,7 +86,8 @@ class Cluster(Executor):
         )
         with self._crew(brief, path, space.progress) as crew:
             if _can_be_spread(space):
-                crew.brief = replace(brief, compiled=space.program.compiled)
+                images = images_pay(space.job, crew.count())
+                crew.brief = replace(brief, compiled=space.program.compiled, images=images)
                 # Only a whole proof can go on in plain Python, or say where a game fails.
                 with suppress(GameError, Miscompiled), brief.work.for_now():
                     prover = _SpreadProver(space, crew)
@@ -103,7 +109,8 @@ class Cluster(Executor):
     def _crew(self, brief: worker.Brief, token: Path, progress: Progress) -> Iterator[Crew]:
         with connected(self.scheduler) as client:
             waiting = partial(progress, "waiting for workers", None)
-            crew = Crew(client, brief, token, partial(worker.forget, brief.run), waiting)
+            forget, is_strict = partial(worker.forget, brief.run), not self.has_begun
+            crew, self.has_begun = Crew(client, brief, token, forget, waiting, is_strict), True
             try:
                 yield crew
             finally:
@@ -114,28 +121,10 @@ def _run(crew: Crew, stages: Stages, report: Callable[[float], None]) -> None:
     crew.run(stages, lambda: report(stages.share_done))
 
 
-def _reach(crew: Crew, tiers: Tiers, work: WorkDir, report: Callable[[float], None]) -> _Parts:
-    """Its pieces are named by their parts, so a resumed solve is told what those were."""
-    notes = {tier: work.notes(f"walked-{tier}") or {"parts": []} for tier in tiers.order}
-    walked = {tier: [Part(*part) for part in noted["parts"]] for tier, noted in notes.items()}
-    parents: dict[int, list[int]] = {tier: [] for tier in tiers.order}
-    for tier in tiers.order:
-        for child in tiers.children(tier):
-            parents[child].append(tier)
-
-    def finished(part: Part, _: None) -> None:
-        if part not in walked[part.tier]:
-            walked[part.tier].append(part)
-            work.save(f"walked-{part.tier}", {"parts": walked[part.tier]}, [])
-
-    stages = Stages(
-        *(tiers, tiers.order[::-1], parents.__getitem__, worker.reach_part),
-        given=lambda part: ([one for tier in parents[part.tier] for one in walked[tier]],),
-        finished=finished,
-        begun=[part for parts in walked.values() for part in parts],
-    )
-    _run(crew, stages, report)
-    return walked
+def _reach(crew: Crew, session: Session, report: Callable[[float], None]) -> Walked:
+    walk = SharedWalk(session)
+    _run(crew, walk.stages(worker.reach_part), report)
+    return walk.parts
 
 
 def _can_be_spread(space: Workspace) -> bool:
@@ -169,7 +158,8 @@ class _SpreadProver(Prover):
             self._progress(stage, None)
             found: Proof = self._crew.call(worker.find_unreached_alone)
             return found
-        walked = _reach(self._crew, self._tiers, work, partial(self._progress, stage))
+        session = replace(self._space.session(program, stage), work=work)
+        walked = _reach(self._crew, session, partial(self._progress, stage))
         strays = self._on_every_part(stage, worker.compare_part, lambda part: (walked[part.tier],))
         return _total(strays)
 

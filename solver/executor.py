@@ -33,7 +33,7 @@ class Executor:
             hashes = discover(session) if job.discovered else None
             tiers = Tiers.of(job.game, None if hashes is None else len(hashes))
             members, finished = Members(session), partial(pieces.read_records, work)
-            if not all(pieces.are_finished(work, tiers, tiers.whole(n)) for n in tiers.order):
+            if not pieces.are_all_finished(work, tiers):
                 if job.marked:
                     Reach(session, members, session.reporter("finding positions", 0, share)).run()
                 given = job.game, session.program, session.pool, session.budget, finished, hashes

@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from statistics import fmean
 from typing import NamedTuple
 
 from strongsolve import system
 from strongsolve.kit.game import Game, Position, folding_of, slot_mask
+from strongsolve.loading.files import blaming_the_game
 from strongsolve.solver.run.job import Job
 from strongsolve.solver.table.compact import PAGE_SLOTS
 from strongsolve.solver.table.tiers import Tiers
@@ -17,6 +19,7 @@ from strongsolve.solver.table.tiers import Tiers
 _SLOTS, _PAGES, _PROBES_IN_A_PAGE = 4096, 192, 12
 _MOST_SECONDS, _MOST_MOVES = 2.0, 256
 _PRIOR = 32  # a tier with few samples counts as having this many more that are like all the rest
+_GAMES_FOR_BRANCHING, _HASHES_FOR_AN_UNHASH = 10, 2
 _WAYS_TO_AN_END = 1.5  # the moves that are taken to lead to each position where play is ending
 
 
@@ -59,6 +62,27 @@ def estimate(job: Job, tiers: Tiers) -> Estimate:
     few_pages = tiers.slots < _PAGES * PAGE_SLOTS
     all_count = few_pages or not system.READING_IS_FREE
     return Estimate(members, 1 if all_count else _page_share(game, tiers.slots, chance))
+
+
+def images_pay(job: Job, workers: int) -> bool:
+    """Whether a table on a cluster should hold images, which each worker must work out again.
+
+    Without them, the images of every child are worked out instead, but only by one worker.
+    """
+    game, tiers = job.game, Tiers.of(job.game)
+    loops = any(map(tiers.has_inner_moves, tiers.order))
+    if not game.symmetries or folding_of(game) or loops or job.start is None:
+        return True
+    chance, moves, images = random.Random(0), list[int](), 0
+    with blaming_the_game():
+        for _ in range(_GAMES_FOR_BRANCHING):
+            position, played = job.start, list[int]()
+            while len(played) < len(tiers.order) and (children := [*_children(game, position)]):
+                played.append(len(children))
+                position = chance.choice(children)
+            moves += played[len(played) // 2 :]  # where most positions are
+            images = max(images, len([*game.symmetries(position)]))
+    return max(workers, 2) * (images + _HASHES_FOR_AN_UNHASH) < images * fmean(moves or [0])
 
 
 def _page_share(game: Game, slots: int, chance: random.Random) -> float:

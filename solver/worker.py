@@ -54,6 +54,7 @@ class Brief:
     memory: str | int | None
     start: str | None = None  # as text, since the scheduler has none of the game's classes
     compiled: bool = False
+    images: bool = True  # whether a dense table is to hold them
     by_graph: bool = False
     checkpoint: float = float("inf")
     file: tuple[Path, str] | None = None  # the one to prove, and its digest
@@ -89,8 +90,8 @@ class _Bench:
             finished = partial(prove.stored_records, self.reader)
         else:
             finished = partial(pieces.read_records, self.brief.work)
-        given = session.job.game, session.program, session.pool, session.budget, finished
-        return Tables(*given)
+        program = session.program.having(images=self.brief.images)
+        return Tables(session.job.game, program, session.pool, session.budget, finished)
 
     def make_way_for_reach(self) -> None:
         vars(self).pop("tables", None)
@@ -182,11 +183,12 @@ def forget(run: str) -> None:
 @contextmanager
 def _at_work(brief: Brief) -> Iterator[_Bench]:
     global _bench
-    with _turn:
+    with _turn, system.reusing_freed_memory(), _unprofiled():
         try:
             if _bench is None or _bench.brief.run != brief.run:
                 _drop_bench()
                 _bench = _Bench(brief)
+            _bench.brief = brief
             with faults.explained(_bench.session):
                 yield _bench
         except BaseException as error:
@@ -194,6 +196,19 @@ def _at_work(brief: Brief) -> Iterator[_Bench]:
             if isinstance(error, ResourceError) and (note := _note_on_limit(brief)):
                 error.args = (f"{error.args[0]}. {note}", *error.args[1:])
             raise
+
+
+@contextmanager
+def _unprofiled() -> Iterator[None]:
+    """Dask would sample this thread a hundred times a second, and see it wait for the others."""
+    worker = get_worker()
+    if profiler := worker.periodic_callbacks.get("profile"):
+        worker.loop.add_callback(profiler.stop)
+    try:
+        yield
+    finally:
+        if profiler:
+            worker.loop.add_callback(profiler.start)
 
 
 def _drop_bench() -> None:

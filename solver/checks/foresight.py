@@ -24,6 +24,7 @@ from strongsolve.solver.run.pool import Pool
 from strongsolve.solver.table import packing
 from strongsolve.solver.table.access import index_slots
 from strongsolve.solver.table.bare import bare_table
+from strongsolve.solver.table.counts import Usual
 from strongsolve.solver.table.tiers import Tiers
 
 # A kernel, and arguments of the types that it will be given.
@@ -88,7 +89,7 @@ def likely_calls(job: Job, program: Program, pool: Pool, room: int) -> Iterator[
         game.hash is not identity or game.symmetries or game.parents or game.legal
     ):
         yield tabled(kernels.audit), table, _ROWS, *_BLOCK
-    yield tabled(settle_kernels.settle), table, _ROWS, _NUMBERS, _WORDS, *_BLOCK, 0, False
+    yield tabled(settle_kernels.settle), table, _ROWS, _NUMBERS, _WORDS, Usual(), *_BLOCK, 0, False
     yield tabled(prove_kernels.check_records), table, _ROWS, *_BLOCK, _ROWS
     if steps_back:
         yield tabled(retrograde.follow), table, _ROWS, NO_GRAPH, _NUMBERS, 0, 0, 0

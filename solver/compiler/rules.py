@@ -21,6 +21,7 @@ DISCOVERED: bool  # a hash table gives each canonical hash its slot; else a slot
 COMPACT: bool  # only members have a place in memory
 SYMMETRIC: bool
 IMAGES: bool  # a record is written to every image's slot, so that any image's hash is a key
+WEIGHS: bool  # images have slots but no records, so a member's are counted as it is settled
 FOLDED: bool  # images have no slots: see `Folding`
 DERIVED: bool  # and the hash is a `Setup`'s, which needs no test
 SLOT_MASK: int
@@ -66,6 +67,7 @@ class Form(NamedTuple):
 
     discovered: bool = False
     compact: bool = False
+    images: bool = True  # whether a dense table has records for them too
     merged: bool = True  # whether symmetric positions count as one
     but_colours: bool = False  # in a folded hash, the opposite goes for an exchange of colours
 
@@ -75,11 +77,13 @@ def flags(game: Game | None, form: Form) -> dict[str, int]:
     symmetric = form.merged and bool(game and game.symmetries)
     folded, mask = bool(game and folding_of(game)), slot_mask(game) if game else -1
     derived, has_parents = bool(game and declared_of(game)), bool(game and game.parents)
+    images_have_slots = symmetric and not (form.discovered or folded)
     return {
         "DISCOVERED": form.discovered,
         "COMPACT": form.compact,
         "SYMMETRIC": symmetric,
-        "IMAGES": symmetric and not (form.discovered or form.compact or folded),
+        "IMAGES": images_have_slots and form.images and not form.compact,
+        "WEIGHS": images_have_slots and (form.compact or not form.images),
         "FOLDED": folded,
         "DERIVED": derived,
         "SLOT_MASK": mask,

@@ -80,7 +80,7 @@ def solve_part(
 
     def save(segment: Segment) -> None:
         records, notes = store.packed(segment), checked if segment.first == part.first else ()
-        rows = counts(store, segment, records, by_images)
+        rows = counts(store, segment, records, by_images, solver.usual)
         pieces.save_records(work, segment, records, rows, by_images, notes)
 
     if any(cursors.values()):

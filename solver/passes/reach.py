@@ -17,7 +17,8 @@ from strongsolve.solver.passes.walk_kernels import (
     QUEUE_ROWS,
     Marks,
 )
-from strongsolve.solver.run.members import QUICKEST, Members
+from strongsolve.solver.run import passed_marks
+from strongsolve.solver.run.members import Members
 from strongsolve.solver.run.session import Session
 from strongsolve.solver.table.access import Table
 from strongsolve.solver.table.bare import bare_table
@@ -114,7 +115,7 @@ class Reach:
 
     def run_part(self, part: Part, parents: Iterable[Part]) -> None:
         """Walk one part, taking its marks from the pieces of the parts that lead to it."""
-        if self._work.notes(_marks_name(part)) is not None and self._kept.has(part):
+        if passed_marks.are_saved(self._work, part) and self._kept.has(part):
             return
         self._session.budget.require(self._all_at_once, "finding the positions")
         whole, children = self._tiers.whole(part.tier), self._tiers.children(part.tier)
@@ -124,11 +125,10 @@ class Reach:
                 self._release(self._tiers.whole(self._loaded))
             self._reached.insert(self._start)
             for parent in parents:
-                with self._work.open(_marks_name(parent)) as piece:
-                    piece.merge(str(part.tier), self._reached.words(whole.first, whole.last))
+                passed_marks.merge(self._work, parent, part.tier, self._reached.words(*whole[1:]))
             self._loaded = part.tier
         self._visit(part)
-        self._work.save(_marks_name(part), {}, self._marks(children).items(), level=QUICKEST)
+        passed_marks.save(self._work, part, self._marks(children))
         self._kept.save(part, whole, self._members)
         for bitmap in (self._visited, self._members):
             bitmap.release(whole.first, whole.last)
@@ -222,7 +222,3 @@ class Reach:
                 for name, words in self._state().items():
                     piece.merge(name, words)
         return True
-
-
-def _marks_name(part: Part) -> str:
-    return f"marks-{part.first}-{part.last}"

@@ -19,6 +19,7 @@ from strongsolve.solver.run.pieces import Cursor, Stage
 from strongsolve.solver.run.pool import GameFailure, Pool
 from strongsolve.solver.table import packing
 from strongsolve.solver.table.access import WIDE
+from strongsolve.solver.table.counts import usual_for
 from strongsolve.solver.table.pages import Pages
 from strongsolve.solver.table.store import Store
 
@@ -57,7 +58,7 @@ class Retrograde:
         self._steps = declared and declared.steps
         self._noted = self._steps.new_table() if self._steps else NO_GRAPH.steps
         self._blocks = pool.blocks(self._first, self._last)
-        self._thin = THIN_MEMBERS
+        self._thin, self.usual = THIN_MEMBERS, usual_for(store)
 
     def solve(self) -> None:
         """Go on from the cursor until every record is final."""
@@ -122,7 +123,9 @@ class Retrograde:
         def run(block: tuple[int, int]) -> None:
             if every_slot or self._has_members(block):
                 path = Pages(depth, np.int64, huge=False).array
-                self._pool.call(kernel, store.table, path, noted, *block, mode, every_slot)
+                self._pool.call(
+                    kernel, store.table, path, noted, self.usual, *block, mode, every_slot
+                )
 
         def finished(block: tuple[int, int], _: None) -> None:
             self._report(share * (block[1] - self._first) / size)

@@ -4,7 +4,7 @@ from strongsolve.db.records import ABSENT, DRAW
 from strongsolve.kit.bits import lowest_bit
 from strongsolve.kit.game import Position
 from strongsolve.solver.compiler import rules
-from strongsolve.solver.compiler.machine import Array, as_int
+from strongsolve.solver.compiler.machine import Array, as_int, atomic_or
 from strongsolve.solver.compiler.stops import Broken, Cycle, TooDeep
 from strongsolve.solver.passes.judge import (
     ALL_FINAL,
@@ -16,7 +16,15 @@ from strongsolve.solver.passes.judge import (
 from strongsolve.solver.passes.step_kernels import list_leaving_children
 from strongsolve.solver.table.access import Table, expect, holding, inside, read
 from strongsolve.solver.table.bitmaps import add, within
-from strongsolve.solver.table.positions import CHILDREN, is_canonical, list_children, visit, write
+from strongsolve.solver.table.counts import Usual
+from strongsolve.solver.table.positions import (
+    CHILDREN,
+    is_canonical,
+    list_children,
+    list_orbit,
+    visit,
+    write,
+)
 
 # What to do about a child in the same tier.
 FLAT = 0  # there is none
@@ -30,6 +38,7 @@ def settle(
     scratch: Array,
     path: Array,
     steps: Array,
+    usual: Usual,
     first: int,
     last: int,
     mode: int,
@@ -37,37 +46,43 @@ def settle(
 ) -> None:
     """Settle the members in a block that have no record; or, with `every_slot`, the legal slots.
 
-    Seeding notes the `steps` that it meets, if the game has any.
+    Seeding notes the `steps` that it meets, if the game has any. A flat tier notes in `usual` the
+    members that have the usual number of images.
     """
     for word in range(first >> 5, (last + 31) >> 5):
         bits = within(-1 if every_slot else as_int(table.members[word]), word, first, last)
         if bits:
             bits = holding(table, word, bits, ABSENT, ABSENT)
+        noted = 0
         while bits:
             slot = 32 * word + lowest_bit(bits)
             bits &= bits - 1
             if read(table, slot) == ABSENT:
-                _settle_from(table, scratch, path, steps, slot, mode, every_slot)
+                weight = _settle_from(table, scratch, path, steps, slot, mode, every_slot)
+                noted |= as_int(weight == usual.weight) << (slot & 31)
+        if rules.WEIGHS and noted and usual.weight:
+            atomic_or(usual.members, word - usual.first_word, noted)
 
 
 def _settle_from(
     table: Table, scratch: Array, path: Array, steps: Array, slot: int, mode: int, every_slot: bool
-) -> None:
-    path[0], depth = slot, 1
+) -> int:
+    """Returns how many positions the slot stands for, or 0 if they were not counted."""
+    path[0], depth, weight = slot, 1, 0
     while depth:
         slot = as_int(path[depth - 1])
         position = visit(table, scratch, slot)
         if every_slot and not rules.legal(position):
             if depth > 1:
                 raise Broken
-            return
+            return 0
         # The block that has the canonical slot will do it, perhaps in another process.
         if (
             every_slot
             and (rules.FOLDED or mode == FLAT)
             and not is_canonical(table, position, slot)
         ):
-            return
+            return 0
         record = primitive_record(position)
         if record == ABSENT and mode == SEED_ENDS:
             record = _undecided(position)
@@ -82,10 +97,13 @@ def _settle_from(
                 continue
             horizon = NONE_INSIDE if mode == FLAT else NOTHING_FINAL if mode == SEED else ALL_FINAL
             record = best_record(table, scratch, count, horizon)
+        if rules.WEIGHS and mode == FLAT:
+            weight = list_orbit(table, scratch, position, slot)
         least = write(table, slot, position, record)
         if every_slot:
             add(table.members, least)
         depth -= 1
+    return weight
 
 
 def _undecided(position: Position) -> int:

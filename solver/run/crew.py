@@ -21,6 +21,7 @@ from strongsolve.solver.run import dask_client
 WHOLE_WORKER = "strongsolve"  # the resource
 PAUSED_SECONDS = 60.0  # for so long all workers may be paused, in case they recover
 _LOOK_SECONDS, _FETCH_SECONDS = 0.25, 5
+_BUSY_LOOK_SECONDS = 1.0  # each look costs the scheduler some work
 _MOST_DEATHS = 3
 
 
@@ -59,6 +60,7 @@ class Crew:
     token: Path
     free_memory: Callable[[], None]  # on a worker
     waiting: Callable[[], None]  # is called while there is no worker to be had
+    is_strict: bool  # whether a worker that is there at first and cannot be used is an error
     _name: str = field(default_factory=lambda: uuid.uuid4().hex[:16])
     _workers: dict[str, _Seen] = field(default_factory=dict)
     _unfit: dict[str, StrongsolveError] = field(default_factory=dict)
@@ -72,6 +74,11 @@ class Crew:
     @property
     def threads(self) -> int:
         return sum(seen.threads for seen in self._workers.values())
+
+    def count(self) -> int:
+        """How many workers there are now."""
+        self._look_round()
+        return len(self._workers)
 
     def run(self, tasks: Tasks, tick: Callable[[], None]) -> None:
         try:
@@ -143,14 +150,17 @@ class Crew:
         self._again.clear()
 
     def _look_round(self) -> None:
-        if time.monotonic() - self._looked_at < _LOOK_SECONDS:
+        is_settled = self._workers and len(self._usable()) == len(self._workers)
+        if time.monotonic() - self._looked_at < (
+            _BUSY_LOOK_SECONDS if is_settled else _LOOK_SECONDS
+        ):
             return
         if self.client.status != "running":
             raise dask_client.lost()
         present = self._present()
         self._unfit = {name: error for name, error in self._unfit.items() if name in present}
         if new := [name for name in present if name not in {*self._workers, *self._unfit}]:
-            self._admit(new, is_first=not self._looked_at)
+            self._admit(new, refuses=self.is_strict and not self._looked_at)
         self._workers = {name: present[name] for name in self._workers if name in present}
         if self._unfit and not self._workers:
             raise next(iter(self._unfit.values()))
@@ -185,7 +195,7 @@ class Crew:
             raise CutShortError(dask_client.KILLS_WORKERS)
         self._again.append(task)
 
-    def _admit(self, new: list[str], is_first: bool) -> None:
+    def _admit(self, new: list[str], refuses: bool) -> None:
         """A fault at the start is an error. One that comes in the night must not end the work."""
         installed = dask_client.installations(self.client)["workers"]
         faults = {
@@ -202,7 +212,7 @@ class Crew:
                     "which is shared by all workers, under the same path"
                 )
         for name, fault in faults.items():
-            if fault and is_first:
+            if fault and refuses:
                 raise StrongsolveError(fault)
             if fault:
                 self._leave_out(name, StrongsolveError(fault))
@@ -210,8 +220,6 @@ class Crew:
     def _leave_out(self, worker: str, error: StrongsolveError) -> None:
         self._unfit[worker] = error
         self._workers.pop(worker, None)
-        if not self._workers:
-            raise error
         self._unsaid.append(error)
 
     def _mind_pauses(self) -> None:

@@ -69,6 +69,10 @@ def are_finished(work: WorkDir, tiers: Tiers, part: Part) -> bool:
     return ways == {False} or (ways == {True} and part == tiers.whole(part.tier))
 
 
+def are_all_finished(work: WorkDir, tiers: Tiers) -> bool:
+    return all(are_finished(work, tiers, tiers.whole(tier)) for tier in tiers.order)
+
+
 def read_records(work: WorkDir, segment: Segment, cursor: Cursor = FINISHED) -> Array | None:
     with work.open(name_of("records" if cursor == FINISHED else "checkpoint", segment)) as piece:
         return None if piece.is_empty("records") else piece.array("records")

@@ -13,7 +13,7 @@ from strongsolve.solver.run.workdir import WorkDir
 Route: TypeAlias = Literal["compiled", "interpreted", "graph"]
 
 _FORCED, _UNCOMPILED = "forced", "uncompiled"  # pieces that say how the solve was begun
-_PIECES = 3  # the version of what pieces hold
+_PIECES = 4  # the version of what pieces hold
 
 
 def has_begun(job: Job, work: WorkDir, route: Route) -> bool:

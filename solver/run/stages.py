@@ -29,7 +29,8 @@ class _Stage:
 class Stages:
     """`call(brief, part, *given(part))` runs on a worker, and `finished(part, result)` here.
 
-    A tier comes after the tiers that `waits_for` gives. The parts in `begun` keep their bounds.
+    A tier follows the tiers that `waits_for` gives, and `after(tier)` follows its last part. The
+    parts in `begun` keep their bounds.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class Stages:
         call: Callable[..., Any],
         given: Callable[[Part], tuple[Any, ...]] = lambda part: (),
         finished: Callable[[Part, Any], None] = lambda part, result: None,
+        after: Callable[[int], None] = lambda tier: None,
         begun: Iterable[Part] = (),
     ) -> None:
         self._tiers, self._call, self._given, self._finished = tiers, call, given, finished
@@ -55,7 +57,7 @@ class Stages:
             left.extend(one for one in around if one.size)
         self._ready = [tier for tier, stage in self._stages.items() if not stage.waits_for]
         self._latest: dict[str, int] = {}  # the tier that each worker holds
-        self._slots_done = 0
+        self._after, self._slots_done = after, tiers.slots - tiers.size(order)
 
     @property
     def is_done(self) -> bool:
@@ -85,7 +87,7 @@ class Stages:
     def _slots_for(self, threads: int, workers: int) -> int:
         """There is always some left for a worker that is yet to come."""
         ready = sum(part.size for tier in self._ready for part in self._stages[tier].left)
-        least = -(-threads // 2) * layout.SEGMENT_SLOTS  # since a thread saves a whole segment
+        least = (1 + threads // 2) * layout.SEGMENT_SLOTS  # since a thread saves a whole segment
         most = MOST_SEGMENTS_PER_THREAD * threads * layout.SEGMENT_SLOTS
         return min(max(ready // (SHARES_PER_WORKER * max(workers, 2)), least), most)
 
@@ -94,6 +96,7 @@ class Stages:
         stage, self._slots_done = self._stages[part.tier], self._slots_done + part.size
         stage.running -= 1
         if not stage.running and not stage.left:
+            self._after(part.tier)
             for follower in self._stages.pop(part.tier).followers:
                 self._stages[follower].waits_for.remove(part.tier)
                 if not self._stages[follower].waits_for:

@@ -63,6 +63,12 @@ class Piece:
             into = np.zeros(self.length(name), self.dtype(name))
         return layout.decompress(self.chunks(name), into) if len(into) else into
 
+    def blobs(self, prefix: str) -> Iterator[tuple[str, bytes]]:
+        """Those whose names start so, each with the rest of its name."""
+        for name in self._archive.namelist():
+            if name.startswith(prefix):
+                yield name.removeprefix(prefix), self._archive.read(name)
+
     def merge(self, name: str, words: Array) -> None:
         """Add a bitmap's bits to `words`."""
         step = layout.chunk_length(len(words), words.itemsize)
@@ -95,6 +101,7 @@ class WorkDir:
         arrays: Iterable[tuple[str, Array]],
         durable: bool = False,
         level: int = layout.GZIP_LEVEL,
+        blobs: Iterable[tuple[str, bytes]] = (),
     ) -> None:
         """Arrays are read in order. Only a `durable` piece is sure to outlast a power cut."""
         draft = self.draft()
@@ -102,6 +109,8 @@ class WorkDir:
             with draft.open("wb") as file:
                 with zipfile.ZipFile(file, "w") as archive:
                     shapes = {key: _add(archive, key, array, level) for key, array in arrays}
+                    for key, data in blobs:
+                        archive.writestr(key, data)
                     archive.writestr("contents", json.dumps({"notes": notes, "arrays": shapes}))
                 if durable:
                     file.flush()

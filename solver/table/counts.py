@@ -1,6 +1,7 @@
 """Counts a solved segment's positions by their records, with and without their images."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,25 @@ from strongsolve.solver.table import packing
 from strongsolve.solver.table.access import WIDE
 from strongsolve.solver.table.store import Store
 
+MOST_UNUSUAL = 1 / 32  # of a segment's slots; listing more would take too much memory
 _STEP = 1 << 16  # slots counted at a time where records may all differ
+
+
+class Usual(NamedTuple):
+    """Members that are known to stand for `weight` positions, as most do. Others are weighed."""
+
+    weight: int = 0
+    first_word: int = 0
+    members: Array = np.zeros(0, np.uint32)
+
+
+def usual_for(store: Store) -> Usual:
+    """For `settle` to fill, in the part in hand."""
+    tier, first, last = store.part
+    if not store.program.flags["WEIGHS"] or store.tiers.has_inner_moves(tier):
+        return Usual()
+    words = np.zeros(len(store.members.words(first, last)), np.uint32)
+    return Usual(store.usual_weight, first >> 5, words)
 
 
 def counts_by_images(store: Store) -> bool:
@@ -22,14 +41,16 @@ def counts_by_images(store: Store) -> bool:
     return bool(store.program.flags["IMAGES"]) and store.part == store.tiers.whole(store.part.tier)
 
 
-def counts(store: Store, segment: Segment, records: Array, by_images: bool) -> Iterator[Array]:
+def counts(
+    store: Store, segment: Segment, records: Array, by_images: bool, usual: Usual
+) -> Iterator[Array]:
     """The columns of the table of counts, some rows at a time."""
 
     def columns(held: Array, positions: Array, unique: Array) -> Array:
         return np.array([np.full(len(held), segment.tier), held, positions, unique], np.int64)
 
     if store.program.flags["SYMMETRIC"] and not by_images:
-        for weight, alike in _by_weight(store, segment, records):
+        for weight, alike in _by_weight(store, segment, records, usual):
             yield from (columns(held, weight * n, n) for held, n in _histogram(alike))
         return
     for held, n in _histogram(records):
@@ -43,8 +64,18 @@ def counts(store: Store, segment: Segment, records: Array, by_images: bool) -> I
             )
 
 
-def _by_weight(store: Store, segment: Segment, records: Array) -> Iterator[tuple[int, Array]]:
+def _by_weight(
+    store: Store, segment: Segment, records: Array, usual: Usual
+) -> Iterator[tuple[int, Array]]:
     """The records, grouped by how many positions each stands for."""
+    if usual.weight and (places := _few_unusual(store, segment, usual)) is not None:
+        records, unusual = records.copy(), records[places]
+        records[places] = 0
+        yield usual.weight, records
+        if not len(places):
+            return
+        records.fill(0)
+        records[places] = unusual
     # Its own flag, or a pass that fails and starts again would stop this background task too.
     table = store.view(segment.tier)._replace(stop=np.zeros(1, np.uint8))
     for start in range(0, len(records), 8 * _STEP):
@@ -53,8 +84,23 @@ def _by_weight(store: Store, segment: Segment, records: Array) -> Iterator[tuple
             weights, held = np.empty(count, np.int32), np.empty(count, records.dtype)
             arguments = first, some.view(np.uint8), some.itemsize, held.view(np.uint8), weights
             store.pool.compute(store.program(packing.weigh), table, *arguments)
-            for weight in np.flatnonzero(np.bincount(weights)):
-                yield int(weight), held[weights == weight]
+            for weight in np.flatnonzero(np.bincount(weights)).tolist():
+                store.usual_weight = max(store.usual_weight, weight)
+                yield weight, held[weights == weight]
+
+
+def _few_unusual(store: Store, segment: Segment, usual: Usual) -> Array | None:
+    """The places in a segment of the members that are not noted, unless they are many."""
+    _, first, last = segment
+    words = store.members.words(first, last).astype(np.uint32)
+    words &= ~usual.members[(first >> 5) - usual.first_word :][: len(words)]
+    if np.bitwise_count(words).sum() > MOST_UNUSUAL * (last - first):
+        return None
+    found = np.flatnonzero(words)
+    flags = np.unpackbits(words[found].view(np.uint8), bitorder="little")
+    rows, bits = np.divmod(np.flatnonzero(flags), 32)
+    places: Array = 32 * found[rows] + bits - (first & 31)
+    return places[(places >= 0) & (places < last - first)]
 
 
 def _histogram(items: Array) -> Iterator[tuple[Array, Array]]:

@@ -33,6 +33,7 @@ class Store:
     """`finished` is where the records of solved tiers are. `table` is replaced as things change."""
 
     compact = False
+    usual_weight = 0  # the most positions that a member has been seen to stand for
 
     def __init__(
         self,

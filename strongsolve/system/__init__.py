@@ -19,7 +19,7 @@ from strongsolve.system.limits import (
     resident,
 )
 from strongsolve.system.locks import InUse, holding_folder
-from strongsolve.system.memory import PAGE_BYTES, READING_IS_FREE, Region
+from strongsolve.system.memory import PAGE_BYTES, READING_IS_FREE, Region, reusing_freed_memory
 from strongsolve.system.processes import (
     CAN_FORK,
     CAN_SIGNAL,
@@ -64,6 +64,7 @@ __all__ = [
     "quoted_word",
     "replace",
     "resident",
+    "reusing_freed_memory",
     "spawned",
     "sync_file",
     "sync_folder",

@@ -5,12 +5,34 @@ import mmap
 import os
 import sys
 import weakref
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
 PAGE_BYTES = mmap.PAGESIZE
 READING_IS_FREE = sys.platform == "linux"  # elsewhere a page takes memory once it is read
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's names for two settings
+_FIRST_THRESHOLD, _LAST_THRESHOLD = 128 << 10, 32 << 20  # between which it would move the second
+
+
+@contextmanager
+def reusing_freed_memory() -> Iterator[None]:
+    """Dask has glibc return memory at once, so each chunk that is packed would get new pages."""
+    asked = os.environ.get("MALLOC_TRIM_THRESHOLD_", "")
+    if sys.platform != "linux" or not asked.isdecimal():
+        yield
+        return
+    set_option = getattr(ctypes.CDLL(None), "mallopt", lambda *_: 0)
+    set_option(_MMAP_THRESHOLD, _LAST_THRESHOLD)
+    set_option(_TRIM_THRESHOLD, 2 * _LAST_THRESHOLD)
+    try:
+        yield
+    finally:
+        set_option(_MMAP_THRESHOLD, _FIRST_THRESHOLD)
+        set_option(_TRIM_THRESHOLD, int(asked))
+
 
 if sys.platform == "win32":
     _COMMIT, _RESERVE, _DECOMMIT, _RELEASE, _READ_WRITE = 0x1000, 0x2000, 0x4000, 0x8000, 4

@@ -54,7 +54,7 @@ def test_split_tiers_survive_a_killed_client_a_killed_worker_and_a_new_one(
     expected, output, work = facts(solved(CONNECT4)), tmp_path / "db.h5", tmp_path / "db.h5.work"
     command = "solve", CONNECT4, "-o", output, "--scheduler", client.scheduler.address, "--json"
     first = start(*command)
-    wait_until(lambda: len(list(work.glob("*-marks-*"))) > 25)
+    wait_until(lambda: len(list(work.glob("*-walked-*"))) > 18)
     first.kill()
     first.communicate()
     victim = next(iter(client.run(os.getpid).values()))

@@ -18,8 +18,11 @@ import strongsolve
 from strongsolve import StrongsolveError, Tier
 from strongsolve.db import layout
 from strongsolve.kit.errors import CutShortError
+from strongsolve.loading.catalogue import load
 from strongsolve.solver.run.crew import Crew
+from strongsolve.solver.run.job import Job
 from strongsolve.solver.run.stages import Stages
+from strongsolve.solver.sampling import images_pay
 from strongsolve.solver.table.tiers import Part, Tiers
 
 SHRINK = f"""
@@ -70,10 +73,10 @@ def another_worker(client, preload="", **options):
 
     nanny = client.sync(start)
     try:
-        yield nanny.worker_address
+        yield (address := nanny.worker_address)
     finally:
         client.sync(nanny.close)
-        wait_until(lambda: len(client.nthreads()) == 2)
+        wait_until(lambda: address not in client.nthreads())
 
 
 @pytest.mark.parametrize(
@@ -94,7 +97,9 @@ def test_random_graphs_are_solved_and_proved_in_parts(form, client, given_to):
     assert list(Path().iterdir()) == [Path("db.h5")]
 
 
-def test_both_workers_take_a_fair_share(client, given_to):
+@pytest.mark.parametrize("images", [True, False])
+def test_both_workers_take_a_fair_share(images, client, given_to, monkeypatch):
+    monkeypatch.setattr("strongsolve.solver.cluster.images_pay", lambda *_: images)
     with (
         strongsolve.solve("tictactoe", scheduler=client, verify=True) as spread,
         strongsolve.solve("tictactoe") as here,
@@ -166,17 +171,28 @@ def test_paused_workers_are_passed_over_or_named(client, given_to, monkeypatch):
         pause([first, second], 0.8, "running")
 
 
-def test_stopped_forward_pass_goes_on_with_other_parts(client, given_to, monkeypatch):
+@pytest.mark.parametrize("lost", ["nothing", "marks", "members"])
+def test_stopped_forward_pass_goes_on_with_other_parts(lost, client, given_to, monkeypatch):
     def progress(stage, done):
-        if len(given_to) > 7:
+        if len(given_to) > 14:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         strongsolve.solve("tictactoe", "db.h5", scheduler=client, progress=progress)
     assert list(Path().glob("db.h5.work/*-walked-*"))
+    for piece in Path().glob(f"db.h5.work/*-{lost}-*"):
+        piece.unlink()
     monkeypatch.setattr("strongsolve.solver.run.stages.SHARES_PER_WORKER", 1)
     with strongsolve.solve("tictactoe", "db.h5", scheduler=client) as database:
         assert database.info()["positions"] == 5478
+
+
+@pytest.mark.parametrize(
+    ("spec", "workers", "pays"),
+    [("connect4", 2, False), ("tictactoe:width=5,height=5", 2, True), ("quixo:size=4", 64, True)],
+)
+def test_few_workers_hold_images_where_they_are_many_or_tiers_loop(spec, workers, pays):
+    assert images_pay(Job(load(spec)), workers) == pays
 
 
 @pytest.mark.parametrize("workers", [1, 8, 100])
