@@ -92,7 +92,7 @@ class CompilingCloner(Cloner):
         return self._wrapper(original, copy)
 
     def _code_of(self, function: FunctionType) -> Any:
-        return rewrite.rewritten(function.__code__) or function.__code__
+        return rewrite.without_tidying(rewrite.rewritten(function.__code__) or function.__code__)
 
     def _captured(self, function: FunctionType, names: Sequence[str]) -> dict[str, Any]:
         used = {name: value for name, value in self._builtins.items() if name in names}

@@ -9,6 +9,7 @@ row[:i] + (item,) + row[i + 1:]  ->  replace(row, i, item)
 import ast
 import copy
 import dis
+import re
 from types import CodeType
 
 from strongsolve.loading.code import nested_in
@@ -35,6 +36,23 @@ def rewritten(code: CodeType) -> CodeType | None:
     module = ast.Module([ast.Expr(node) if isinstance(node, ast.Lambda) else node], [])
     outer = compile(ast.fix_missing_locations(module), code.co_filename, "exec", dont_inherit=True)
     return next(inner for inner in nested_in(outer) if inner.co_name == code.co_name)
+
+
+def without_tidying(code: CodeType) -> CodeType:
+    """From Python 3.12 a comprehension has a handler that restores its variable.
+
+    If it has a condition, Numba takes that for a `try`.
+    """
+    inner = (without_tidying(one) if isinstance(one, CodeType) else one for one in code.co_consts)
+    code, steps = code.replace(co_consts=tuple(inner)), dis.Bytecode(code)
+    names = {step.offset: step.opname for step in steps}
+    if "LOAD_FAST_AND_CLEAR" not in names.values() or "PUSH_EXC_INFO" in names.values():
+        return code
+    # An entry starts with the only byte that has its top bit set. A generator keeps its own.
+    rows = re.findall(rb"[\x80-\xff][\x00-\x7f]*", code.co_exceptiontable)
+    entries = zip(rows, steps.exception_entries, strict=True)  # type: ignore[attr-defined]
+    kept = (row for row, entry in entries if names[entry.target] == "CALL_INTRINSIC_1")
+    return code.replace(co_exceptiontable=b"".join(kept))
 
 
 def _has_trouble(code: CodeType) -> bool:

@@ -147,3 +147,11 @@ def test_everyday_python_compiles():
     report = preflight.check(game, seconds=0.3, seed=0)
     assert (report.faults, report.not_compiled) == ([], None)
     assert report.positions > 20
+
+
+def test_comprehension_with_a_condition_leaves_the_outer_variable_alone():
+    def count(n):
+        odd = [n * LARGE[:4].sum() for n in range(n) if n % 2 for m in range(2) if m]
+        return 100 * len(odd) + n
+
+    assert hashes(count, [0, 7]) == [0, 307]
