@@ -74,7 +74,7 @@ class _Bench:
             job = job if brief.by_graph else job.for_kernels() or job
         budget = Budget.of(get_worker().state.nthreads, _memory(brief), job.game.size)
         if not brief.file:
-            _require_fit(brief, job, budget)
+            require_fit(job, budget, brief.work.folder, brief.work.size())
         program, pool = Program(job.game, job.discovered, brief.compiled), Pool(budget.threads)
         self.tools.callback(pool.close)
         self.session = Session(
@@ -193,8 +193,10 @@ def _at_work(brief: Brief) -> Iterator[_Bench]:
                 yield _bench
         except BaseException as error:
             _drop_bench()
-            if isinstance(error, ResourceError) and (note := _note_on_limit(brief)):
-                error.args = (f"{error.args[0]}. {note}", *error.args[1:])
+            if isinstance(error, ResourceError) and _memory(brief) == _allowed_by_dask():
+                limit = get_worker().memory_manager.memory_limit
+                cause = f"Dask allows no more, as the worker's limit is {size_text(limit)}"
+                raise Unfit(f"{error}. {cause}", limit) from None
             raise
 
 
@@ -215,15 +217,8 @@ def _drop_bench() -> None:
     global _bench
     if _bench:
         _bench.tools.close()
-    _bench = None
-    gc.collect()  # since the tables are in cycles
-
-
-def _require_fit(brief: Brief, job: Job, budget: Budget) -> None:
-    try:
-        require_fit(job, budget, brief.work.folder, brief.work.size())
-    except ResourceError as error:
-        raise Unfit(str(error), get_worker().address) from None
+        _bench = None
+        gc.collect()  # since the tables are in cycles
 
 
 def _memory(brief: Brief) -> int:
@@ -235,13 +230,6 @@ def _allowed_by_dask() -> int | None:
     manager = get_worker().memory_manager
     share = min(_SHARE_OF_LIMIT, (manager.memory_pause_fraction or 1) - _BELOW_THE_PAUSE)
     return int(manager.memory_limit * share) if manager.memory_limit else None
-
-
-def _note_on_limit(brief: Brief) -> str:
-    if _memory(brief) != _allowed_by_dask():
-        return ""
-    limit = size_text(get_worker().memory_manager.memory_limit)
-    return f"Dask allows the worker no more, since its --memory-limit is {limit}"
 
 
 def _ignore(share: float) -> None:

@@ -26,7 +26,7 @@ _MOST_DEATHS = 3
 
 
 class Unfit(ResourceError):
-    """A worker has too little memory or disk for the job, which others may have."""
+    """A message, and a worker's limit of memory that is too low for the job. Others may do."""
 
 
 @dataclass
@@ -46,9 +46,10 @@ class Tasks(Protocol):
 
 
 class _Seen(NamedTuple):
-    threads: int
-    is_paused: bool  # or on its way in or out
-    is_taken: bool  # by another job
+    threads: int = 1
+    memory: int = 0  # its limit, if it has one
+    is_paused: bool = False  # or on its way in or out
+    is_taken: bool = False  # by another job
 
 
 @dataclass
@@ -64,7 +65,7 @@ class Crew:
     _name: str = field(default_factory=lambda: uuid.uuid4().hex[:16])
     _workers: dict[str, _Seen] = field(default_factory=dict)
     _unfit: dict[str, StrongsolveError] = field(default_factory=dict)
-    _unsaid: list[StrongsolveError] = field(default_factory=list)
+    _unsaid: set[StrongsolveError] = field(default_factory=set)
     _running: dict[Any, tuple[Task, list[str]]] = field(default_factory=dict)
     _again: deque[Task] = field(default_factory=deque)
     _news: threading.Event = field(default_factory=threading.Event)
@@ -134,7 +135,7 @@ class Crew:
             except TimeoutError:  # its worker has just died, as the next look will show
                 continue
             except Unfit as error:
-                self._leave_out(error.args[1], ResourceError(error.args[0]))
+                self._leave_out_the_small(ResourceError(error.args[0]), error.args[1])
                 self._again.append(task)
             else:
                 while self._unsaid:  # until now, all might have turned out to be unfit
@@ -178,7 +179,12 @@ class Crew:
             for name, keys in self.client.processing().items()
         }
         return {
-            name: _Seen(worker["nthreads"], worker["status"] != "running", taken.get(name, False))
+            name: _Seen(
+                threads=worker["nthreads"],
+                memory=worker["memory_limit"] or 0,
+                is_paused=worker["status"] != "running",
+                is_taken=taken.get(name, False),
+            )
             for name, worker in dask_client.workers_of(self.client).items()
         }
 
@@ -205,7 +211,7 @@ class Crew:
         }
         if sound := [name for name, fault in faults.items() if not fault]:
             seeing = self.client.run(_enlist, self.token, workers=sound, on_error="ignore")
-            self._workers |= {name: _Seen(1, False, False) for name, sees in seeing.items() if sees}
+            self._workers |= {name: _Seen() for name, sees in seeing.items() if sees}
             for name in (name for name, sees in seeing.items() if not sees):
                 faults[name] = (
                     f"the worker {name} cannot see {self.token.parent}: that must be a folder "
@@ -217,10 +223,17 @@ class Crew:
             if fault:
                 self._leave_out(name, StrongsolveError(fault))
 
+    def _leave_out_the_small(self, error: ResourceError, limit: int) -> None:
+        for name, seen in list(self._workers.items()):
+            if 0 < seen.memory <= limit:
+                self._leave_out(name, error)
+        if not self._workers:
+            raise error
+
     def _leave_out(self, worker: str, error: StrongsolveError) -> None:
         self._unfit[worker] = error
         self._workers.pop(worker, None)
-        self._unsaid.append(error)
+        self._unsaid.add(error)
 
     def _mind_pauses(self) -> None:
         """A worker that Dask has paused for its memory stays so until something frees that."""

@@ -1,11 +1,12 @@
 """Connects to a Dask cluster, says why a part of it cannot be used, and names what goes wrong."""
 
 import inspect
+import logging
 import platform
 import warnings
 from collections.abc import Iterator, Mapping
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,31 +28,37 @@ KILLS_WORKERS = (
 @contextmanager
 def connected(scheduler: Any) -> Iterator[Any]:
     """A Dask client for an address or a scheduler file; or the user's own, left open."""
-    is_theirs = isinstance(scheduler, Client)
-    client = scheduler if is_theirs else _client_for(str(scheduler))
-    try:
-        with _naming_failures():
-            installed = installations(client)["scheduler"]
-            if fault := mismatch(installed, "the scheduler"):
-                raise StrongsolveError(fault)
-            if (dask := installed["packages"]["distributed"]) != distributed.__version__:
-                message = f"Dask is {dask} on the scheduler, and {distributed.__version__} here"
-                warnings.warn(message, stacklevel=1)
-            yield client
-    finally:
-        if not is_theirs:
-            client.close()
+    with ExitStack() as stack:
+        is_theirs = isinstance(scheduler, Client)
+        client = scheduler if is_theirs else stack.enter_context(_own_client(str(scheduler)))
+        stack.enter_context(_naming_failures())
+        installed = installations(client)["scheduler"]
+        if fault := mismatch(installed, "the scheduler"):
+            raise StrongsolveError(fault)
+        if (dask := installed["packages"]["distributed"]) != distributed.__version__:
+            message = f"Dask is {dask} on the scheduler, and {distributed.__version__} here"
+            warnings.warn(message, stacklevel=1)
+        yield client
 
 
-def _client_for(where: str) -> Any:
+@contextmanager
+def _own_client(where: str) -> Iterator[Any]:
     if ":" not in where.removeprefix(Path(where).drive) and not Path(where).is_file():
         raise StrongsolveError(f"there is no scheduler file {where}, and it is not HOST:PORT")
     named = {"scheduler_file" if Path(where).is_file() else "address": where}
     try:
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-            return Client(**named, timeout=CONNECT_SECONDS, set_as_default=False)
+            client = Client(**named, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise StrongsolveError(f"cannot reach the Dask scheduler {where}: {error}") from None
+    # A client that loses its scheduler logs tracebacks, where one line of ours will say it all.
+    log = logging.getLogger("distributed.client")
+    log.addFilter(silence := lambda record: False)
+    try:
+        yield client
+    finally:
+        client.close()
+        log.removeFilter(silence)
 
 
 def installations(client: Any) -> Mapping[str, Any]:

@@ -21,10 +21,11 @@ _FIRST_THRESHOLD, _LAST_THRESHOLD = 128 << 10, 32 << 20  # between which it woul
 def reusing_freed_memory() -> Iterator[None]:
     """Dask has glibc return memory at once, so each chunk that is packed would get new pages."""
     asked = os.environ.get("MALLOC_TRIM_THRESHOLD_", "")
-    if sys.platform != "linux" or not asked.isdecimal():
+    library = ctypes.CDLL(None) if sys.platform == "linux" and asked.isdecimal() else None
+    if not library or not hasattr(library, "malloc_trim"):
         yield
         return
-    set_option = getattr(ctypes.CDLL(None), "mallopt", lambda *_: 0)
+    set_option = library.mallopt
     set_option(_MMAP_THRESHOLD, _LAST_THRESHOLD)
     set_option(_TRIM_THRESHOLD, 2 * _LAST_THRESHOLD)
     try:
@@ -32,6 +33,7 @@ def reusing_freed_memory() -> Iterator[None]:
     finally:
         set_option(_MMAP_THRESHOLD, _FIRST_THRESHOLD)
         set_option(_TRIM_THRESHOLD, int(asked))
+        library.malloc_trim(0)
 
 
 if sys.platform == "win32":

@@ -149,6 +149,17 @@ def test_worker_that_joins_late_gets_tasks_and_an_unfit_one_gets_none(client, gi
             strongsolve.solve("tictactoe", scheduler=client)
 
 
+def test_worker_with_too_little_memory_leaves_solving_and_proving_to_the_others(client, given_to):
+    never_pauses = "dask_setup = lambda w: vars(w.memory_manager).update(memory_pause_fraction=99)"
+    with (
+        another_worker(client, never_pauses, memory_limit="300MiB") as small,
+        pytest.warns(UserWarning, match="left out.*limit is 300 MB"),
+        strongsolve.solve("tictactoe", scheduler=client, memory="1T", verify=True) as database,
+    ):
+        assert (database.info()["positions"], database.info()["proved"]) == (5478, 765)
+    assert [given_to.count((kind, small)) for kind in ("reach_part", "solve_part")] == [1, 0]
+
+
 def test_paused_workers_are_passed_over_or_named(client, given_to, monkeypatch):
     def pause_at(share, dask_worker):
         dask_worker.memory_manager.memory_pause_fraction = share
