@@ -63,15 +63,8 @@ class Cluster(Executor):
             if job.discovered or by_graph:
                 session.report("solving on one worker", None)
                 return Path(crew.call(worker.solve_whole))
-            tiers, share, walked = Tiers.of(job.game), REACH_SHARE * job.marked, Walked()
-            if job.marked and not pieces.are_all_finished(work, tiers):
-                walked = _reach(crew, session, session.reporter("finding positions", 0, share))
-            crew.brief = replace(brief, images=images_pay(job, crew.count()))
-            stages = Stages(
-                *(tiers, tiers.order, tiers.children, worker.solve_part),
-                given=lambda part: (walked.get(part.tier),),
-            )
-            _run(crew, stages, session.reporter("solving", share, 1))
+            if not pieces.are_all_finished(work, tiers := Tiers.of(job.game)):
+                _solve(crew, session, tiers)
             Members(session).clear()
             session.report("writing the file", 1)
             return Path(crew.call(worker.join_pieces, Cost(session.seconds(), crew.threads)))
@@ -102,7 +95,7 @@ class Cluster(Executor):
             with suppress(OSError, StrongsolveError):
                 work = stack.enter_context(locked(reader.path.with_suffix(".verify")))
                 work.clear()
-            space.work = HASH_LIMIT  # whether it is worth compiling has been decided by the user
+            space.work = HASH_LIMIT  # a file that is worth a cluster is worth compiling
             return self.prove_all(space, work)
 
     @contextmanager
@@ -110,7 +103,7 @@ class Cluster(Executor):
         with connected(self.scheduler) as client:
             waiting = partial(progress, "waiting for workers", None)
             forget, is_strict = partial(worker.forget, brief.run), not self.has_begun
-            crew, self.has_begun = Crew(client, brief, token, forget, waiting, is_strict), True
+            crew, self.has_begun = Crew(client, brief, token, is_strict, forget, waiting), True
             try:
                 yield crew
             finally:
@@ -119,6 +112,18 @@ class Cluster(Executor):
 
 def _run(crew: Crew, stages: Stages, report: Callable[[float], None]) -> None:
     crew.run(stages, lambda: report(stages.share_done))
+
+
+def _solve(crew: Crew, session: Session, tiers: Tiers) -> None:
+    job, share, walked = session.job, REACH_SHARE * session.job.marked, Walked()
+    if job.marked:
+        walked = _reach(crew, session, session.reporter("finding positions", 0, share))
+    crew.brief = replace(crew.brief, images=images_pay(job, crew.count()))
+    stages = Stages(
+        *(tiers, tiers.order, tiers.children, worker.solve_part),
+        given=lambda part: (walked[part.tier] if job.marked else None,),
+    )
+    _run(crew, stages, session.reporter("solving", share, 1))
 
 
 def _reach(crew: Crew, session: Session, report: Callable[[float], None]) -> Walked:
@@ -144,6 +149,9 @@ class _SpreadProver(Prover):
     def __init__(self, space: Workspace, crew: Crew) -> None:
         super().__init__(space)
         self._crew, self._tiers = crew, space.tiers
+
+    def _is_quick_in_plain_python(self, seconds: float) -> bool:
+        return False
 
     def _segment_facts(self) -> list[SegmentFacts]:
         found = self._on_every_part("checking checksums", worker.read_part)

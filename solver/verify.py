@@ -117,7 +117,7 @@ class Prover:
         began, sample = time.monotonic(), self.check_some(_PLAIN_SAMPLE_SECONDS)
         seconds = (time.monotonic() - began) * header.unique_positions / max(sample.checked, 1)
         seconds += _PLAIN_SECONDS_A_STEP * header.slots / (1 if header.every_legal_slot else 16)
-        quick = seconds < policy.patience(self._job.name)
+        quick = self._is_quick_in_plain_python(seconds)
         program = (
             Program(self._game, self._job.discovered, compiled=False)
             if quick
@@ -140,6 +140,9 @@ class Prover:
             self._check_reach(program, verdict)
         verdict.plain = sample.checked if program.compiled else verdict.checked
         return verdict
+
+    def _is_quick_in_plain_python(self, seconds: float) -> bool:
+        return seconds < policy.patience(self._job.name)
 
     def check_claims(self, verdict: Verdict) -> Verdict:
         """Raises `GameError` if a symmetry that a user's folded hash claims is false anywhere."""

@@ -18,7 +18,9 @@ _CPU_QUOTAS = (("max",), ("cfs_quota_us", "cfs_period_us"))
 
 
 def default_threads() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     for folder in _control_groups("cpu"):
         for names in _CPU_QUOTAS:
             with suppress(OSError, ValueError):

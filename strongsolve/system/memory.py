@@ -74,7 +74,7 @@ if sys.platform == "win32":
 
     @cache
     def _kernel32() -> Any:
-        library = ctypes.WinDLL("kernel32", use_last_error=True)
+        library: Any = ctypes.WinDLL("kernel32", use_last_error=True)
         library.VirtualUnlock.argtypes = span = [ctypes.c_void_p, ctypes.c_size_t]
         library.VirtualFree.argtypes = [*span, ctypes.c_ulong]
         library.VirtualAlloc.argtypes = [*span, ctypes.c_ulong, ctypes.c_ulong]

@@ -48,7 +48,8 @@ def exit_at_once(status: int) -> NoReturn:
 
 def forked(serve: Callable[[Any], object]) -> Helper:
     """A copy of this process, which calls `serve` with the other end of the line."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError("see CAN_FORK")
     from multiprocessing import Pipe
 
     parent, (ours, theirs) = os.getpid(), Pipe()

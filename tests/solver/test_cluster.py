@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from distributed import Client, LocalCluster
+from clusters import two_workers
 from processes import KILL, finish, start, wait_until
 
 import strongsolve
@@ -20,17 +20,7 @@ FACTS = ("digest", "positions", "unique_positions", "win", "lose")
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    with (
-        LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            local_directory=tmp_path_factory.mktemp("dask"),
-            memory_limit="2GiB",
-        ) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
+    with two_workers(tmp_path_factory.mktemp("dask"), threads=1) as client:
         yield client
 
 

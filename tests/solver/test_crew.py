@@ -9,7 +9,8 @@ from pathlib import Path
 import naive
 import pytest
 import tiny
-from distributed import Client, LocalCluster, Nanny
+from clusters import two_workers
+from distributed import Nanny
 from graphs import game_of, random_graph
 from processes import wait_until
 from tampering import tamper
@@ -36,18 +37,7 @@ SPEC = "tictactoe:width=3,height=2,line=3"
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    with (
-        LocalCluster(
-            n_workers=2,
-            threads_per_worker=8,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            local_directory=tmp_path_factory.mktemp("dask"),
-            memory_limit="2GiB",
-            preload=[SHRINK],
-        ) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
+    with two_workers(tmp_path_factory.mktemp("dask"), threads=8, preload=[SHRINK]) as client:
         yield client
 
 
