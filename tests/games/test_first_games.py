@@ -68,7 +68,9 @@ def assert_answers(database, rows):
         assert (str(answer.value), answer.remoteness) == (row["value"], remoteness), row
 
 
-@pytest.mark.parametrize("width", ["5", pytest.param("6", marks=slow)])
+@pytest.mark.parametrize(
+    "width", [pytest.param("5", marks=pytest.mark.heavy), pytest.param("6", marks=slow)]
+)
 def test_connect4_after_eight_plies(width, solved):
     rows = [row for row in reference.rows("connect4_ply8.tsv") if row["width"] == width]
     with open_database(solved(f"connect4:width={width},height=5")) as database:

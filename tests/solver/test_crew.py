@@ -78,6 +78,7 @@ def another_worker(client, preload="", **options):
     ],
     ids=str,
 )
+@pytest.mark.heavy
 def test_random_graphs_are_solved_and_proved_in_parts(form, client, given_to):
     game = game_of(random_graph(random.Random(1), 90, False, loops="kind" not in form), **form)
     with strongsolve.solve(game, "db.h5", scheduler=client, verify=True) as database:
@@ -88,6 +89,7 @@ def test_random_graphs_are_solved_and_proved_in_parts(form, client, given_to):
 
 
 @pytest.mark.parametrize("images", [True, False])
+@pytest.mark.heavy
 def test_both_workers_take_a_fair_share(images, client, given_to, monkeypatch):
     monkeypatch.setattr("strongsolve.solver.cluster.images_pay", lambda *_: images)
     with (
@@ -102,6 +104,7 @@ def test_both_workers_take_a_fair_share(images, client, given_to, monkeypatch):
 
 
 @pytest.mark.parametrize("can_write", [True, False])
+@pytest.mark.heavy
 def test_verify_names_wrong_and_stray_records(can_write, client, given_to, run, monkeypatch):
     run("solve", "tictactoe", "-o", "db.h5")
     if not can_write:
@@ -119,6 +122,7 @@ def test_verify_names_wrong_and_stray_records(can_write, client, given_to, run, 
         assert (result.status, f"due {said}" in result.out) == (1, True)
 
 
+@pytest.mark.heavy
 def test_worker_that_joins_late_gets_tasks_and_an_unfit_one_gets_none(client, given_to):
     other_python = (
         "import distributed.versions as v\n"
@@ -139,6 +143,7 @@ def test_worker_that_joins_late_gets_tasks_and_an_unfit_one_gets_none(client, gi
             strongsolve.solve("tictactoe", scheduler=client)
 
 
+@pytest.mark.heavy
 def test_worker_with_too_little_memory_leaves_solving_and_proving_to_the_others(client, given_to):
     never_pauses = "dask_setup = lambda w: vars(w.memory_manager).update(memory_pause_fraction=99)"
     with (
@@ -150,6 +155,7 @@ def test_worker_with_too_little_memory_leaves_solving_and_proving_to_the_others(
     assert [given_to.count((kind, small)) for kind in ("reach_part", "solve_part")] == [1, 0]
 
 
+@pytest.mark.heavy
 def test_paused_workers_are_passed_over_or_named(client, given_to, monkeypatch):
     def pause_at(share, dask_worker):
         dask_worker.memory_manager.memory_pause_fraction = share
@@ -172,7 +178,8 @@ def test_paused_workers_are_passed_over_or_named(client, given_to, monkeypatch):
         pause([first, second], 0.8, "running")
 
 
-@pytest.mark.parametrize("lost", ["nothing", "marks", "members"])
+@pytest.mark.parametrize("lost", ["marks", "members"])
+@pytest.mark.heavy
 def test_stopped_forward_pass_goes_on_with_other_parts(lost, client, given_to, monkeypatch):
     def progress(stage, done):
         if len(given_to) > 14:

@@ -57,6 +57,7 @@ def test_refusal_is_named(length):
         Pages(length, np.int64)
 
 
+@pytest.mark.heavy
 def test_compact_table_gives_the_same_file(way, monkeypatch, solved):
     with strongsolve.open_database(solved("connect4:width=4,height=4")) as dense:
         expected = dense.info()["digest"]
