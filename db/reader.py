@@ -48,6 +48,7 @@ class Reader:
         self._close_files = weakref.finalize(self, _close, self._file, self._raw)
         self.file_bytes = self._raw.size
         self._lock = threading.Lock()
+        self._filled: dict[Segment, NDArray[np.int64]] = {}  # chunks, in a repacked file
         self._array = lru_cache(maxsize=1024)(self._locate)
         self._chunk = lru_cache(maxsize=_CACHED_CHUNKS)(self._read_chunk)
         try:
@@ -60,6 +61,7 @@ class Reader:
         self._close_files()
         self._array.cache_clear()
         self._chunk.cache_clear()
+        self._filled.clear()
 
     def record(self, number: int) -> int:
         """The record for a canonical hash: `ABSENT` if there is none."""
@@ -84,8 +86,10 @@ class Reader:
         """The numbers of a segment's chunks that hold any record."""
         if (array := self._array(f"records/{segment.first}")).repacked is None:
             return list(array.places)
-        held, starts = self.records(segment), np.arange(0, array.length, array.step)
-        return list(np.flatnonzero(np.maximum.reduceat(held, starts)).tolist())
+        if segment not in self._filled:  # which only reading it all can tell
+            held, starts = self.records(segment), np.arange(0, array.length, array.step)
+            self._filled[segment] = np.flatnonzero(np.maximum.reduceat(held, starts))
+        return list(self._filled[segment].tolist())
 
     def filled_slots(self, segment: Segment, chunk: int) -> NDArray[np.int64]:
         """The slots that hold a record, in one chunk of a segment."""

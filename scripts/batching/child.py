@@ -29,17 +29,20 @@ class _Surroundings(NamedTuple):
 
     environment: dict[str, str]
     ignored: list[signal.Signals]
+    stops_by_signal: bool
 
     @classmethod
     def here(cls) -> Self:
         ignored = [one for one in system.HANG_UPS if signal.getsignal(one) == signal.SIG_IGN]
-        return cls(dict(os.environ), ignored)
+        return cls(dict(os.environ), ignored, system.CAN_SIGNAL)
 
     def adopt(self) -> None:
         os.environ.clear()
         os.environ.update(self.environment)
         for number in system.HANG_UPS:
             signal.signal(number, signal.SIG_IGN if number in self.ignored else signal.SIG_DFL)
+        if not self.stops_by_signal:
+            signal.signal(signal.SIGTERM, _end)
 
 
 class Child:
@@ -54,7 +57,7 @@ class Child:
         self._asked_to_stop: tuple[float, str] | None = None
         self._process = context.Process(
             target=_main,
-            args=(theirs, orders, system.CAN_SIGNAL, _Surroundings.here(), work, arguments),
+            args=(theirs, orders, _Surroundings.here(), work, arguments),
         )
         self._process.start()
         theirs.close()
@@ -109,7 +112,6 @@ class Child:
 def _main(
     connection: Connection,
     orders: Connection,
-    stops_by_signal: bool,
     surroundings: _Surroundings,
     work: Callable[..., Any],
     arguments: tuple[Any, ...],
@@ -118,8 +120,6 @@ def _main(
     # Ctrl-C is for the batch, which then ends this process. A game's prints are no result.
     for number in system.KEYS:
         signal.signal(number, signal.SIG_IGN)
-    if not stops_by_signal:
-        signal.signal(signal.SIGTERM, _end)
     system.print_anything()
     os.dup2(2, 1)
     threading.Thread(target=_follow, args=(orders,), daemon=True).start()

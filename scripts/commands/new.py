@@ -54,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     name = args.name.removesuffix(".py")
-    has_colon = ":" in name.removeprefix(Path(name).drive)
+    has_colon = ":" in system.without_drive(name)
     if not name.strip() or name.endswith(("/", os.sep, ".")) or not name.isprintable() or has_colon:
         raise StrongsolveError(f"{quoted(args.name)} cannot name a game file; try mygame")
     path = Path(f"{name}.py")

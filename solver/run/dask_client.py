@@ -15,6 +15,7 @@ from distributed import Client, KilledWorker
 from distributed.comm import CommClosedError
 from distributed.versions import VersionMismatchWarning
 
+from strongsolve import system
 from strongsolve.kit.errors import CutShortError, StrongsolveError
 from strongsolve.kit.version import VERSION
 
@@ -43,7 +44,7 @@ def connected(scheduler: Any) -> Iterator[Any]:
 
 @contextmanager
 def _own_client(where: str) -> Iterator[Any]:
-    if ":" not in where.removeprefix(Path(where).drive) and not Path(where).is_file():
+    if ":" not in system.without_drive(where) and not Path(where).is_file():
         raise StrongsolveError(f"there is no scheduler file {where}, and it is not HOST:PORT")
     named = {"scheduler_file" if Path(where).is_file() else "address": where}
     try:

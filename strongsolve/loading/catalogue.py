@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from types import ModuleType
 from typing import Any
 
-from strongsolve import games
+from strongsolve import games, system
 from strongsolve.kit.errors import SpecError, quoted, suggest
 from strongsolve.kit.game import Game
 from strongsolve.loading.files import blaming_the_game, read_sources, run_file
@@ -62,7 +62,7 @@ def file_name_of(name: str) -> str:
 
 def is_spec(word: str) -> bool:
     """Whether what stands for a database is a spec, rather than its file."""
-    name = word.removeprefix(Path(word).drive).partition(":")[0].strip()
+    name = system.without_drive(word).partition(":")[0].strip()
     return is_file_name(name) or (name.lower() in _factories() and not Path(word).is_file())
 
 

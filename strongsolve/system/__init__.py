@@ -10,6 +10,7 @@ from strongsolve.system.files import (
     sync_file,
     sync_folder,
     with_slashes,
+    without_drive,
 )
 from strongsolve.system.limits import (
     default_memory,
@@ -69,4 +70,5 @@ __all__ = [
     "sync_file",
     "sync_folder",
     "with_slashes",
+    "without_drive",
 ]

@@ -148,6 +148,11 @@ def long_path(folder: Path) -> Path:
     return Path(f"\\\\?\\UNC{whole[1:]}" if whole.startswith("\\\\") else f"\\\\?\\{whole}")
 
 
+def without_drive(path: str) -> str:
+    """So that the colon after a drive's letter is not taken for that of a spec or an address."""
+    return path.removeprefix(Path(path).drive)
+
+
 def with_slashes(path: str) -> str:
     """One spelling for comparing: Windows has two separators, and minds no case."""
     return path.replace("\\", "/").lower() if _ON_WINDOWS else path
