@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from strongsolve.db.answers import Margin, MoveAnswer, exact_margin, value_of_margin
+from strongsolve.db.answers import Margin, MoveAnswer, exact_margin, is_called_draw, value_of_margin
 from strongsolve.db.lookup import Lookup
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import keeps_turn
@@ -95,16 +95,13 @@ class _Walk:
         return self.players[::-1] if self._mover else self.players
 
     def _judged(self, name: str) -> AnnotatedMove:
-        options = self._lookup.moves(self._position)
+        ties_are_draws = commentary_of(self._lookup.game).ties_are_draws
+        options = self._lookup.moves(self._position, ties_are_draws=ties_are_draws)
         place = next(n for n, option in enumerate(options) if option.move == name)
         worth = self._worth(options[place])
         outcomes = [self._outcome(one) for one in options]
         better = [options[n].move for n in range(place) if outcomes[n] != outcomes[place]]
-        best = [
-            one.move
-            for one, outcome in zip(options, outcomes, strict=True)
-            if one.best or outcome == outcomes[0] == Value.DRAW
-        ]
+        best = [one.move for one in options if one.best]
         player, side, most = (
             self.players[self._mover],
             self._sides[self._mover],
@@ -114,9 +111,7 @@ class _Walk:
 
     def _outcome(self, move: MoveAnswer) -> Value:
         """Its value, as the game's players rank it."""
-        value = self._worth(move)[0]
-        is_tie = value == Value.TIE and move.margin is None
-        return Value.DRAW if is_tie and commentary_of(self._lookup.game).ties_are_draws else value
+        return Value.DRAW if is_called_draw(self._lookup.game, move) else self._worth(move)[0]
 
     def _worth(self, move: MoveAnswer) -> tuple[Value, int | None, Margin | None]:
         if move.margin is None:

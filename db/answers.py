@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from strongsolve.db import records
 from strongsolve.db.header import Header
-from strongsolve.kit.game import Position, Value
+from strongsolve.kit.commentary import commentary_of
+from strongsolve.kit.game import Game, Position, Value
 from strongsolve.kit.sides import Sides, winner_of
 from strongsolve.kit.text import position_text
 
@@ -87,6 +88,12 @@ def stored_worth(header: Header, record: int) -> tuple[Value, int | None, Margin
 
 def value_of_margin(margin: Margin) -> Value:
     return Value.WIN if margin > 0 else Value.LOSE if margin else Value.TIE
+
+
+def is_called_draw(game: Game, answer: Answer | MoveAnswer) -> bool:
+    """Whether it is a tie that the game's players do not tell from a draw."""
+    is_tie = answer.value == Value.TIE and answer.margin is None
+    return is_tie and commentary_of(game).ties_are_draws
 
 
 def named_answer(

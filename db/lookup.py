@@ -39,6 +39,10 @@ class _Worth(NamedTuple):
     remoteness: int | None = None
     points: int | None = None
 
+    def as_called(self) -> "_Worth":
+        """By players who do not tell a tie from a draw."""
+        return _Worth(Value.DRAW) if self.value == Value.TIE and self.points is None else self
+
     def order(self) -> tuple[int, int]:
         """Less is better."""
         if self.points is not None:
@@ -90,6 +94,7 @@ class Lookup:
     ) -> list[MoveAnswer]:
         """Every move, best first. Equal moves keep the game's order."""
         game, ranked = self.game, self._confirmed_moves(position)
+        ranks = [(worth.as_called() if ties_are_draws else worth).order() for worth, *_ in ranked]
         answers = [
             MoveAnswer(
                 move=text.move_text(game, position, move),
@@ -97,9 +102,9 @@ class Lookup:
                 value=worth.value,
                 remoteness=worth.remoteness,
                 margin=None if worth.points is None else exact_margin(worth.points, game.decimals),
-                best=worth.order() == ranked[0][0].order(),
+                best=rank == ranks[0],
             )
-            for worth, move, child in ranked
+            for rank, (worth, move, child) in zip(ranks, ranked, strict=True)
         ]
         if not traps or not self._has_few_replies(ranked):
             return answers

@@ -1,15 +1,18 @@
 """Answers as a game's players call them: in some games, such as chess, a tie is a draw."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from strongsolve.api import Answer, Database, MoveAnswer
+from strongsolve.db.answers import is_called_draw
 from strongsolve.kit.commentary import commentary_of
 from strongsolve.kit.game import Game, Value
 from strongsolve.loading.files import blaming_the_game
-from strongsolve.showing.verdicts import is_called_draw
+
+_Valued = TypeVar("_Valued", Answer, MoveAnswer)
 
 
-def as_called(game: Game, answer: Answer) -> Answer:
+def as_called(game: Game, answer: _Valued) -> _Valued:
     is_draw = is_called_draw(game, answer)
     return replace(answer, value=Value.DRAW, remoteness=None) if is_draw else answer
 
@@ -19,10 +22,4 @@ def moves_as_called(database: Database, position: str) -> list[MoveAnswer]:
     lookup, game = database._lookup, database.game
     with blaming_the_game():
         moves = lookup.moves(lookup.position(position), True, commentary_of(game).ties_are_draws)
-    is_level = bool(moves) and is_called_draw(game, moves[0])
-    return [
-        replace(move, value=Value.DRAW, remoteness=None, best=move.best or is_level)
-        if is_called_draw(game, move) or move.value == Value.DRAW
-        else move
-        for move in moves
-    ]
+    return [as_called(game, move) for move in moves]

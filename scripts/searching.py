@@ -3,9 +3,8 @@
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from strongsolve.db.answers import worth_text
+from strongsolve.db.answers import is_called_draw, worth_text
 from strongsolve.kit.game import Game, Value
-from strongsolve.showing.verdicts import is_called_draw
 
 if TYPE_CHECKING:
     from strongsolve.searching import SearchResult

@@ -195,13 +195,9 @@ def _jobs_of(
         yield PlannedJob(join_spec(name, words | swept), from_here, settings, number, swept)
 
 
-def _is_users(job: PlannedJob) -> bool:
-    return is_file_name(split_spec(job.spec)[0])
-
-
 def _examined(job: PlannedJob, plans: bool) -> PlannedJob:
     """A user's game is built in another process. If its code fails, only its job does."""
-    if _is_users(job):
+    if is_file_name(split_spec(job.spec)[0]):
         timeout = min(job.settings.timeout or math.inf, _MOST_SECONDS_TO_LOAD)
         result, failure = Child(_examine, (job, plans), timeout).wait()
     else:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from decimal import Decimal
 from typing import NamedTuple
 
-from strongsolve.db.answers import exact_margin
+from strongsolve.db.answers import exact_margin, is_called_draw
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import ending, keeps_turn
 from strongsolve.kit.errors import PositionError
@@ -15,7 +15,6 @@ from strongsolve.kit.sides import side_names
 from strongsolve.kit.transcripts import one_move
 from strongsolve.kit.view import as_written
 from strongsolve.scripts.play.advisers import Adviser
-from strongsolve.showing.verdicts import is_called_draw
 
 HELP = "Type a move, or: moves, hint, values (on or off), undo, help, quit."
 

@@ -5,7 +5,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from strongsolve.db.answers import Answer, MoveAnswer, exact_margin, value_of_margin, worth_text
+from strongsolve.db.answers import (
+    Answer,
+    MoveAnswer,
+    exact_margin,
+    is_called_draw,
+    value_of_margin,
+    worth_text,
+)
 from strongsolve.kit import text
 from strongsolve.kit.behaviour import keeps_turn
 from strongsolve.kit.commentary import commentary_of
@@ -27,12 +34,6 @@ class Outlook(NamedTuple):
     @property
     def colour(self) -> str:
         return _VALUE_COLOURS[self.value]
-
-
-def is_called_draw(game: Game, answer: Answer | MoveAnswer) -> bool:
-    """Whether it is a tie that the game's players do not tell from a draw."""
-    is_tie = answer.value == Value.TIE and answer.margin is None
-    return is_tie and commentary_of(game).ties_are_draws
 
 
 def outlook_of(game: Game, answer: Answer | MoveAnswer, ahead: int = 0) -> Outlook:

@@ -72,7 +72,7 @@ UNLIKE = Refusal("{} in a position", "build each part in the type that the start
 RESULT = Refusal("{} as a rule's result", "return integers, or tuples of them")
 
 # These say that a value is of the wrong kind, which may only follow from an earlier refusal.
-OF_KINDS: tuple[Refusal, ...] = (
+OF_KINDS = (
     ATTRIBUTE,
     OPERATION,
     CHANGED_TUPLE,
@@ -83,8 +83,8 @@ OF_KINDS: tuple[Refusal, ...] = (
     RESULT,
     STRING,
     CELLS,
+    UNLIKE,
 )
-OF_KINDS += (UNLIKE,)
 LEFT_TO_NUMBA = {NUMPY.rewrite, NO_SOURCE.rewrite}
 
 _LIBRARIES = {*sys.stdlib_module_names - {"builtins"}, "numpy"}
