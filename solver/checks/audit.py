@@ -7,6 +7,7 @@ import math
 import random
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -71,13 +72,15 @@ def audit_all_claims(
     job, pool = session.job, session.pool
     kernel, table = session.program(kernels.audit_images), bare_table(job.game, pool)
     hashes = reader.hashes() if job.discovered else None
+    report(0)
     with explained(session):
         for segment in segments or reader.segments():
-            report(segment.first / reader.header.slots)
-            slots = segment.first + np.flatnonzero(reader.records(segment))
+            first, length = segment.first, segment.last - segment.first
+            slots = first + np.flatnonzero(reader.records(segment))
             found = slots if hashes is None else hashes[slots]
             lots = np.array_split(found, 1 + len(found) // _COMPILED_BLOCK)
-            pool.run(lambda lot: pool.compute(kernel, table, lot), lots)
+            for done, _ in enumerate(pool.map(partial(pool.compute, kernel, table), lots), 1):
+                report((first + length * done / len(lots)) / reader.header.slots)
 
 
 def _check_contract(session: Session, store: Store, seconds_solving: float) -> None:

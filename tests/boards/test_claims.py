@@ -170,3 +170,15 @@ def test_full_proof_says_that_true_claims_hold(plain):
     with strongsolve.solve(race(symmetries=True, colours=True)) as database:
         assert database.verify().symmetries_checked
         assert not database.verify(sample=1).symmetries_checked
+
+
+def test_check_of_claims_reports_its_way_through_a_segment(plain, monkeypatch):
+    shares = []
+
+    def progress(stage, done):
+        shares.extend([done] * (stage == "checking the symmetries"))
+
+    with strongsolve.solve(race(symmetries=True, colours=True)) as database:
+        monkeypatch.setattr("strongsolve.solver.checks.audit._COMPILED_BLOCK", 4)
+        database.verify(progress=progress)
+    assert shares == sorted(shares) and len({*shares}) > 5 and shares[-1] == 1
