@@ -26,7 +26,7 @@ def open_all(stack: ExitStack, word: str, games: list[str]) -> list[Database]:
     databases = []
     for file in files_in(folder):
         try:
-            databases.append(open_one(stack, str(file.absolute()), games))
+            databases.append(open_one(stack, str(file), games))
         except StrongsolveError as error:
             print(f"skipping {file.name}: {error}", file=sys.stderr)
     if not databases:

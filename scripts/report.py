@@ -83,7 +83,7 @@ def write_report(
     if progress:
         progress("drawing", None)
     root.mkdir(parents=True, exist_ok=True)
-    flags, byline = _flags(every[0], full, by), [author] if author else []
+    flags, byline = _flags(every, full, by), [author] if author else []
     name = " and ".join(dict.fromkeys(names)) if len(set(names)) < 3 else "Games"
     with style.styled():
         if databases[1:]:
@@ -111,7 +111,8 @@ def _is_quick_to_play(database: Database, scope: str | None) -> bool:
     return scope != "all" and is_small(database.stats("all"), MIDDLING_POSITIONS)
 
 
-def _flags(stats: Stats, full: bool, by: Asked | None) -> list[str]:
+def _flags(every: list[Stats], full: bool, by: Asked | None) -> list[str]:
+    stats = next((one for one in every if one.play), every[0])
     flags = ["--scope", stats.scope, *["--unique"] * stats.unique, *["--full"] * full]
     flags += ["--up-to", stats.up_to] if stats.up_to else []
     flags += [f"--by={by}"] if isinstance(by, str) else []
@@ -119,7 +120,8 @@ def _flags(stats: Stats, full: bool, by: Asked | None) -> list[str]:
         changed = [
             pair for pair in stats.play._asdict().items() if pair not in _PLAY._asdict().items()
         ]
-        flags += ["--play", *(f"--{name}={number}" for name, number in changed)]
+        flags += ["--play"] * all(one.play for one in every)
+        flags += [f"--{name}={number}" for name, number in changed]
     return flags
 
 

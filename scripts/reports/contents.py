@@ -217,8 +217,10 @@ def _counts(every: list[Stats], labels: dict[str, list[str]]) -> Table:
 
 def _shares(compared: list[Variant], labels: list[str]) -> Iterator[Picture]:
     sides, panels = sides_of(compared), {}
+    played = [one for one in compared if one.figures]
+    labels = [label for label, one in zip(labels, compared, strict=True) if one.figures]
     for player in (RANDOM, SHALLOW):
-        shares = np.array([shares_of(one, player, sides) or [0, 0, 0] for one in compared])
+        shares = np.array([shares_of(one, player, sides) or [0, 0, 0] for one in played])
         if shares.any():
             panels[f"two {player} players"] = shares[:, [0, 2, 1]]
     if panels:

@@ -135,3 +135,14 @@ def test_a_short_line_has_large_boards(solved):
     ground = figure.axes[0].collections[0]
     cell = ground.get_paths()[0].get_extents(ground.get_transform())
     assert caption == "move by move" and cell.width / figure.dpi > 0.25
+
+
+def test_report_on_a_folder_gives_the_command_that_makes_it_again(run, monkeypatch):
+    for tokens in (3, 30):
+        run("solve", f"subtraction:tokens={tokens}", "-o", f"night/{tokens}.h5")
+    monkeypatch.setattr("strongsolve.scripts.report.MIDDLING_POSITIONS", 10)
+    run("report", "night", "-o", "paper")
+    page = Path("paper/report.html").read_text(encoding="utf-8").replace("\\", "/")
+    assert "strongsolve report night/3.h5 night/30.h5 --scope reachable -o report" in page
+    chart = Path("paper/games.svg").read_text(encoding="utf-8")
+    assert "tokens = 3" in chart and "tokens = 30" not in chart
