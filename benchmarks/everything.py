@@ -21,6 +21,7 @@ def commands(args: argparse.Namespace) -> list[list[object]]:
     scripts = ("first_answer", "tutorial", "ordinary", "lookups", "serve", "questions", "theory")
     return [
         ["solve", "--verify", *peers],
+        ["solve", "teeko", "connect4-6x4", "--threads", 1],
         *(["passes", spec] for spec in PASSES),
         *([script] for script in scripts),
         *([["search", args.pons]] if args.pons else []),
