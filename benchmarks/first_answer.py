@@ -12,6 +12,7 @@ JOBS = {
     "`solve tictactoe`": ["solve", "tictactoe"],
     "`solve`, of the game that `new` writes": ["solve", "./mygame.py"],
     "a `batch` of that game in 50 sizes, verified": ["batch", "sizes.toml"],
+    "the same with `play = false`": ["batch", "unplayed.toml"],
     "`solve quixo:size=4`": ["solve", "quixo:size=4"],
     "`solve examples/teeko.py`": [
         "solve",
@@ -25,6 +26,7 @@ def seconds(words: list[str]) -> float:
         folder = Path(name)
         measure([*PROGRAM, "new", "mygame"], folder)
         (folder / "sizes.toml").write_text(BATCH)
+        (folder / "unplayed.toml").write_text(f"play = false\n{BATCH}")
         command = [*PROGRAM, *words, *["--threads", "2"] * (words[0] == "solve")]
         return measure(command, folder, STRONGSOLVE_CACHE=str(folder / "cache")).seconds
 

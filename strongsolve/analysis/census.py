@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from strongsolve.analysis import game_count, listing, plies
+from strongsolve.analysis import listing, plies
 from strongsolve.analysis.listing_kernels import FACTS, IMAGES, KEY, MOVES, SECTOR
 from strongsolve.analysis.plies import Merging
 from strongsolve.analysis.record_cache import RecordCache
@@ -30,7 +30,7 @@ class _Lopsided(Exception):
 
 
 def reachable_stats(
-    space: Workspace, stored: Stats, full: bool, tallies: list[Tally]
+    space: Workspace, stored: Stats, tallies: list[Tally]
 ) -> tuple[Stats, list[int]]:
     """The statistics of what the start reaches, and the hashes of some of its longest wins."""
     game, start = space.game, space.job.start
@@ -43,11 +43,6 @@ def reachable_stats(
         census = _take(space, stored, 0, tallies)
     orbits = census.visits if all(census.merging) else _reachable_orbits(space)
     values = stats.value_totals(census.by_tier)
-    games, note = (
-        (None, game_count.LOOPS)
-        if values["draw"]
-        else game_count.count_games(space, census.bytes(census.plies), full)
-    )
     positions = sum(values.values())
     result = replace(
         stored,
@@ -62,8 +57,6 @@ def reachable_stats(
         tiers=stats.tier_rows(census.by_tier),
         by_record=stored.by_record._replace(counts=census.by_record),
         by_ply=census.by_ply.array.reshape(-1, len(VALUES))[: census.plies],
-        games=games,
-        games_note=note,
     )
     return result, census.longest
 
@@ -91,6 +84,10 @@ def recounted(space: Workspace, stored: Stats) -> Stats:
         moves=branching.moves,
         greatest_branching=branching.greatest,
     )
+
+
+def bytes_of_sums(distinct_records: int, depth: int) -> int:
+    return 25 * distinct_records + 8 * len(VALUES) * depth
 
 
 def _order_at_the_start(space: Workspace) -> int:
@@ -199,9 +196,6 @@ class _Census:
         self._longest_record = 0
         self._longest: dict[int, int] = {}  # a hash for each canonical one
 
-    def bytes(self, depth: int) -> int:
-        return 25 * len(self._held) + 8 * len(VALUES) * depth
-
     @property
     def apart(self) -> int | None:
         """How many positions play reaches, if this walk shows that."""
@@ -221,7 +215,7 @@ class _Census:
         turned = self._images.of_board(facts)
         if self._order and (self._order % np.flatnonzero(np.bincount(turned))).any():
             raise _Lopsided
-        self._space.budget.require(self.bytes(last), f"counting {last:,} plies")
+        self._space.budget.require(bytes_of_sums(len(self._held), last), f"counting {last:,} plies")
         places = self._places[held] if len(self._places) else self._held.searchsorted(held)
         columns = self._columns[places]
         weights = turned if self._weighed else np.ones(len(held), np.int64)

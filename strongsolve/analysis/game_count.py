@@ -31,6 +31,7 @@ _LIMB = (1 << _BITS) - 1
 _KNOWN = 1 << _BITS  # a flag in the lowest limb
 
 _MOST_LIMBS = 128  # twice as many would make a number that Python declines to print
+MOST_BITS = _BITS * _MOST_LIMBS
 _USUAL_POSITIONS, _USUAL_BYTES = 60_000_000, 1 << 29  # past these, only when asked
 _STEP = 1 << 18
 _FIRST_DEPTH = 1 << 22  # Windows would set aside room for the longest path that is allowed

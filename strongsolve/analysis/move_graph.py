@@ -1,15 +1,20 @@
 """All of a database's moves, held in arrays."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
 from strongsolve.analysis import listing
-from strongsolve.analysis.choices import MOVES_AT_ONCE, Choices, Source
-from strongsolve.analysis.game_count import LOOPS
+from strongsolve.analysis.choices import MOVES_AT_ONCE, Choices, Source, rules_in
+from strongsolve.analysis.game_count import LOOPS, MOST_BITS
+from strongsolve.db.stats import Stats
+from strongsolve.kit.behaviour import canonical_hash
+from strongsolve.kit.errors import ResourceError
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.workspace import Workspace
 
+SMALL = 100_000  # positions: such a game's moves are listed even to sample them
 MOST_PLIES = 20_000  # of a game whose order is worked out, since each costs a round of NumPy's
 
 _TOO_LONG = "a game can last too long to follow them all"
@@ -18,6 +23,22 @@ _TOO_LONG = "a game can last too long to follow them all"
 def bytes_of_graph(positions: int, moves: int) -> int:
     """With what it takes to order them, and to play through them."""
     return 80 * positions + 30 * moves
+
+
+def is_small(space: Workspace) -> bool:
+    return space.reader.header.unique_positions <= SMALL
+
+
+def graph_of(space: Workspace, reachable: Stats) -> "MoveGraph | None":
+    """None if the moves do not fit the memory budget."""
+    count, room = space.reader.header.unique_positions, space.budget.room
+    size = bytes_of_graph(count, int(count * (reachable.moves or 0) / reachable.positions))
+    if size >= room:
+        return None
+    try:
+        return MoveGraph(space, rules_in(space, min(room - size, room // 4)))
+    except ResourceError:
+        return None
 
 
 class MoveGraph:
@@ -49,9 +70,8 @@ class MoveGraph:
             np.concatenate, zip(*parts, strict=True)
         )
         self._starts = np.append(0, counts.cumsum())
-
-    def number_of(self, key: int) -> int:
-        return int(self._hashes.searchsorted(key))
+        self.start = int(self._hashes.searchsorted(canonical_hash(space.game, space.job.start)))
+        self.bytes = bytes_of_graph(len(self._hashes), self.moves)
 
     def records(self, positions: Array) -> Array:
         return np.asarray(self._held[positions])
@@ -62,8 +82,10 @@ class MoveGraph:
             held = self._held[children]
             yield rows, Choices(self._kind, counts, children, self._again[moves], gains, held)
 
-    def layers_from(self, start: int) -> Array | str:
+    @cached_property
+    def layers(self) -> Array | str:
         """For each position that play reaches, the most plies to it; or why that is not known."""
+        start = self.start
         parents, front = np.zeros(len(self._hashes), np.int32), np.array([start])
         parents[start] = 1  # so that a move back to it is not taken for its first
         for _ in range(MOST_PLIES):
@@ -79,6 +101,33 @@ class MoveGraph:
                 return LOOPS if parents.any() else layers
             layers[front] = layer
         return _TOO_LONG
+
+    @property
+    def can_loop(self) -> bool:
+        return isinstance(self.layers, str) and self.layers == LOOPS
+
+    def widths(self, layers: Array) -> Array:
+        """The most moves that a position of each layer has, or 1."""
+        counts, widths = np.diff(self._starts), np.ones(layers.max() + 1, np.int64)
+        np.maximum.at(widths, layers, counts)
+        widths[0] = max(counts[self.start], 1)  # what play never reaches is in this layer too
+        return widths
+
+    def count_games(self, room: int) -> int | None:
+        """The ways to play from the start to the end, unless the numbers may grow too large."""
+        if isinstance(layers := self.layers, str):
+            return None
+        bits = int(np.log2(self.widths(layers)).sum()) + 1
+        if bits >= MOST_BITS or self.bytes + len(layers) * (64 + bits // 7) > room:
+            return None
+        games, order = np.ones(len(layers), object), layers.argsort()
+        by_layer = np.split(order, np.bincount(layers).cumsum()[:-1])
+        for positions in reversed([np.array([self.start]), *by_layer[1:]]):
+            inner = positions[self._starts[positions + 1] > self._starts[positions]]
+            for rows, counts, moves in self._moves(inner):
+                firsts = counts.cumsum() - counts
+                games[inner[rows]] = np.add.reduceat(games[self._children[moves]], firsts)
+        return int(games[self.start])
 
     def _following(self, front: Array, parents: Array, step: int) -> Array:
         """Count the moves into each child up or down. Gives those whose count leaves or meets 0."""

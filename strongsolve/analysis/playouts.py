@@ -1,28 +1,26 @@
 """Plays random, shallow and perfect players against each other: every game, or a sample."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, partial
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from strongsolve.analysis.choices import Choices, Source, rules_in
 from strongsolve.analysis.game_count import LOOPS
-from strongsolve.analysis.move_graph import MoveGraph, bytes_of_graph
+from strongsolve.analysis.move_graph import MoveGraph, is_small
 from strongsolve.analysis.picks import Pairing, Picks
 from strongsolve.db import records
 from strongsolve.db.matchups import ENDS, MOST_PLIES, PERFECT, PLAYERS, SHALLOW, Matchup, Play
 from strongsolve.db.records import DRAW, LOSE, WIN
-from strongsolve.db.stats import Stats
 from strongsolve.kit.behaviour import canonical_hash
-from strongsolve.kit.errors import ResourceError
 from strongsolve.solver.compiler.machine import Array
 from strongsolve.solver.workspace import Workspace
 
-SMALL = 100_000  # positions: such a game's moves are listed even to sample them
 MOST_FRACTION_MOVES, _MOST_FRACTION_PLIES = 20_000, 100
 GAMES_AT_ONCE = 10_000
 
@@ -33,30 +31,26 @@ POSITION, PAIR, MOVER, POINTS = range(4)
 FIRST, SECOND, TIED, UNFINISHED = range(4)
 
 
-def matchups(space: Workspace, stats: Stats, play: Play) -> tuple[list[Matchup], str]:
-    """With the reason why they are sampled, if they are. `stats` are of the reachable positions."""
+def matchups(
+    space: Workspace, graph: MoveGraph | None, loops: bool, play: Play
+) -> tuple[list[Matchup], str]:
+    """With the reason why they are sampled, if they are."""
     game, count = space.game, space.reader.header.unique_positions
-    start = canonical_hash(game, space.job.start)
     lead = int(game.lead(space.job.start)) if game.lead else 0
-    cause = LOOPS if stats.games_note == LOOPS else "the moves do not fit the memory budget"
-    size = bytes_of_graph(count, int(count * stats.moves / stats.positions) if stats.moves else 0)
-    graph = None
-    if size < space.budget.room and (cause != LOOPS or count <= SMALL):
-        try:
-            rules = rules_in(space, min(space.budget.room - size, space.budget.room // 4))
-            graph = MoveGraph(space, rules)
-        except ResourceError:
-            graph = None
     if graph is None:
-        rules = rules_in(space, space.budget.room)
+        rules, start = rules_in(space, space.budget.room), canonical_hash(game, space.job.start)
+        cause = LOOPS if loops else "the moves do not fit the memory budget"
         return _Tournament(space, rules, start, lead, play).sampled(), cause
-    tournament = _Tournament(space, graph, start := graph.number_of(start), lead, play)
-    if isinstance(layers := LOOPS if cause == LOOPS else graph.layers_from(start), str):
+    tournament = _Tournament(space, graph, graph.start, lead, play)
+    if isinstance(layers := LOOPS if loops else graph.layers, str):
         # In a scored game the points so far count too, so a position is not all of a state.
-        is_tabled = count <= SMALL and space.reader.header.kind != "scoring"
+        is_tabled = is_small(space) and space.reader.header.kind != "scoring"
         return tournament.sampled(count if is_tabled else 0), layers
-    in_fractions = graph.moves <= MOST_FRACTION_MOVES and layers.max() <= _MOST_FRACTION_PLIES
-    return tournament.exact(layers, Fraction(1) if in_fractions else 1.0, count <= SMALL), ""
+    if graph.moves > MOST_FRACTION_MOVES or layers.max() > _MOST_FRACTION_PLIES:
+        return tournament.exact(layers, 1.0, is_small(space)), ""
+    # Integers over one denominator add up much sooner than fractions do.
+    denominator = math.prod(math.lcm(*range(1, most + 1)) for most in graph.widths(layers))
+    return tournament.exact(layers, denominator, is_small(space)), ""
 
 
 class _Step(NamedTuple):
@@ -80,12 +74,17 @@ class _Tournament:
         self._pairs = [*product(players, [None] if header.kind == "puzzle" else players)]
         self._players = np.array([[str(one) for one in pair] for pair in self._pairs])
 
-    def exact(self, layers: Array, one: Any, all_at_once: bool) -> list[Matchup]:
-        """Each position's chance is handed on to its children, once all its parents have theirs."""
-        pairs = np.arange(len(self._pairs))
-        shares, lengths = np.full((len(pairs), len(ENDS)), 0 * one), np.full(len(pairs), 0 * one)
+    def exact(self, layers: Array, whole: float, all_at_once: bool) -> list[Matchup]:
+        """Each position's chance is handed on to its children, once all its parents have theirs.
+
+        The start's chance is `whole`: 1.0, or an integer of which every share is one too.
+        """
+        pairs, in_integers = np.arange(len(self._pairs)), isinstance(whole, int)
+        dtype, divide = (object, np.floor_divide) if in_integers else (float, np.true_divide)
+        shares, lengths = np.zeros((len(pairs), len(ENDS)), dtype), np.zeros(len(pairs), dtype)
         for some in [pairs] if all_at_once else pairs[:, None]:
-            waiting = defaultdict(list, {0: [(self._opening(some), np.full(len(some), one))]})
+            opening = self._opening(some), np.full(len(some), whole, dtype)
+            waiting = defaultdict(list, {0: [opening]})
             while waiting:
                 layer = min(waiting)
                 self._space.progress(_STAGE, None if all_at_once else some[0] / len(pairs))
@@ -95,12 +94,13 @@ class _Tournament:
                     pair, chance, on = games[PAIR, rows], chances[rows], ended < 0
                     np.add.at(shares, (pair[~on], ended[~on]), chance[~on])
                     np.add.at(lengths, pair[on], chance[on])
-                    each = np.repeat(chance[on] / counts[on].astype(chance.dtype), counts[on])
+                    each = np.repeat(divide(chance[on], counts[on].astype(dtype)), counts[on])
                     onward = layers[after[POSITION]]
                     for later in np.unique(onward).tolist():
                         waiting[later].append((after[:, onward == later], each[onward == later]))
+        shares = shares * Fraction(1, whole) if isinstance(whole, int) else shares
         return [
-            Matchup(*pair, *own, float(length), None)  # type: ignore[call-arg]
+            Matchup(*pair, *own, float(length / whole), None)  # type: ignore[call-arg]
             for pair, own, length in zip(self._pairs, shares.tolist(), lengths, strict=True)
         ]
 

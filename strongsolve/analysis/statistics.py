@@ -6,6 +6,8 @@ from functools import partial
 import numpy as np
 
 from strongsolve.analysis import census, listing, playouts
+from strongsolve.analysis.game_count import LOOPS, count_games
+from strongsolve.analysis.move_graph import graph_of, is_small
 from strongsolve.analysis.tallies import Groups, Mistakes, Tally, Visits
 from strongsolve.db.matchups import Play
 from strongsolve.db.merging import BOARD, COLOURS
@@ -26,19 +28,13 @@ def of_reachable(
         sides = Groups(whole, Question.of("side", whole.game))
     tallies: list[Tally] = [one for one in (groups, sides, mistakes) if one]
     space = whole.for_every_move()
-    result, longest = space.exactly(partial(census.reachable_stats, space, stored, full, tallies))
+    result, longest = space.exactly(partial(census.reachable_stats, space, stored, tallies))
+    result = space.exactly(partial(_with_games, space, result, full, play))
     if by and groups:
         result = replace(result, by=by.text, groups=groups.rows())
-    if play and mistakes:
-        matchups, note = space.exactly(partial(playouts.matchups, space, result, play))
-        result = replace(
-            result,
-            sides=sides.rows() if sides else [],
-            by_ply_mistakes=mistakes.by_ply(),
-            matchups=matchups,
-            play=play,
-            sampled_because=note,
-        )
+    if mistakes:
+        by_side = sides.rows() if sides else []
+        result = replace(result, sides=by_side, by_ply_mistakes=mistakes.by_ply())
     return result, longest
 
 
@@ -51,6 +47,25 @@ def of_all(whole: Workspace, stored: Stats, recount: bool, by: Question | None) 
         return stored
     whole.exactly(partial(_group_all, whole, stored, groups))
     return replace(stored, by=by.text, groups=groups.rows())
+
+
+def _with_games(space: Workspace, stats: Stats, full: bool, play: Play | None) -> Stats:
+    """Count the games, and play them if asked. A small game's moves are listed once for both."""
+    graph = graph_of(space, stats) if play and is_small(space) else None
+    taken = census.bytes_of_sums(len(stats.by_record.counts), len(stats.by_ply))
+    if stats.values["draw"] or (graph and graph.can_loop):
+        games, note = None, LOOPS
+    elif graph and (games := graph.count_games(space.budget.room - taken)):
+        note = ""
+    else:
+        games, note = count_games(space, taken + (graph.bytes if graph else 0), full)
+    stats = replace(stats, games=games, games_note=note)
+    if not play:
+        return stats
+    if not is_small(space) and note != LOOPS:
+        graph = graph_of(space, stats)
+    matchups, cause = playouts.matchups(space, graph, note == LOOPS, play)
+    return replace(stats, matchups=matchups, play=play, sampled_because=cause)
 
 
 def _groups(space: Workspace, stored: Stats, by: Question | None) -> Groups | None:

@@ -142,7 +142,7 @@ def assert_mistakes(stats, rules):
 def test_a_large_game_gets_the_same_shares_as_floats(opened, monkeypatch, small_batches):
     database = opened("hexapawn")
     exact = database.stats(play=True).matchups
-    monkeypatch.setattr("strongsolve.analysis.playouts.SMALL", 0)
+    monkeypatch.setattr("strongsolve.analysis.move_graph.SMALL", 0)
     monkeypatch.setattr("strongsolve.analysis.playouts.MOST_FRACTION_MOVES", 0)
     floats = database.stats(play=True).matchups
     assert {type(one.first_wins) for one in floats} == {float}
@@ -171,11 +171,13 @@ def test_games_that_can_loop_follow_their_seed_with_or_without_a_graph(opened, m
     assert one.sampled_because == "play can loop" and one.matchups != other.matchups
     assert one.matchups[-1].unfinished == 1 and one.matchups[-1].length is None
     assert_mistakes(one, Naive(database.game))
-    monkeypatch.setattr("strongsolve.analysis.playouts.SMALL", 0)
+    monkeypatch.setattr("strongsolve.analysis.move_graph.SMALL", 0)
     assert database.stats(play=True, games=6, seed=1).matchups == one.matchups
 
 
-def test_a_loop_is_found_where_games_were_not_counted(monkeypatch):
+@pytest.mark.parametrize("small", [0, 100])
+def test_a_loop_is_found_where_games_were_not_counted(monkeypatch, small):
+    monkeypatch.setattr("strongsolve.analysis.move_graph.SMALL", small)
     monkeypatch.setattr("strongsolve.analysis.game_count._USUAL_POSITIONS", 0)
     for back in (0, 1):  # to the start, and to another position
         game = Game(
@@ -186,6 +188,40 @@ def test_a_loop_is_found_where_games_were_not_counted(monkeypatch):
         )
         with strongsolve.solve(game) as database:
             assert database.stats(play=True, games=5).sampled_because == "play can loop"
+
+
+@pytest.mark.parametrize("spec", [*WITHOUT_LOOPS, "tictactoe", "subtraction:tokens=200"])
+def test_the_moves_listed_for_play_also_count_the_games(opened, monkeypatch, small_batches, spec):
+    database = opened(spec)
+    rules = Naive(database.game)
+
+    @cache
+    def games(at):
+        return sum(games(child) for _, child, _ in rules.graph[at]) or 1
+
+    monkeypatch.delattr("strongsolve.analysis.statistics.count_games")
+    assert database.stats(play=True).games == games(rules.game.start)
+
+
+def test_games_whose_number_may_be_too_large_for_the_graph_are_still_counted(opened, monkeypatch):
+    monkeypatch.setattr("strongsolve.analysis.move_graph.MOST_BITS", 5)
+    assert opened("tictactoe").stats(play=True).games == 255_168
+
+
+def test_positions_that_play_never_reaches_change_neither_shares_nor_games():
+    rules = {
+        "start": 6,
+        "moves": lambda n: [*range(n)] if n <= 6 else [*range(12)],
+        "do_move": lambda n, to: to,
+        "primitive": lambda n: Value.UNDECIDED if n else Value.LOSE,
+    }
+    with (
+        strongsolve.solve(Game(**rules)) as reached,
+        strongsolve.solve(Game(**rules, size=12, legal=lambda n: True)) as every,
+    ):
+        assert every.info()["positions"] == 12
+        found, due = every.stats(play=True), reached.stats(play=True)
+    assert (found.games, found.matchups) == (2**5, due.matchups)
 
 
 def test_the_interval_is_wilsons(opened):
