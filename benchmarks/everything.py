@@ -26,8 +26,8 @@ def commands(args: argparse.Namespace) -> list[list[object]]:
         *([script] for script in scripts),
         *([["search", args.pons]] if args.pons else []),
         *([["quixo5", args.tanaka, "--cubes", 24]] if args.tanaka else []),
-        ["cluster", "--verify"],
         ["solve", *LONG, *peers],
+        ["cluster", "--verify"],  # whose game is compiled by now
         *(["solve", job, "--memory", budget] for job, budget in BUDGETS.items()),
     ]
 

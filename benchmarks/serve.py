@@ -21,7 +21,8 @@ from urllib.parse import quote, urlencode, urlsplit
 import psutil
 
 import strongsolve
-from strongsolve.scripts.output import query_object, to_json
+from strongsolve.scripts.output import query_object, sides_object, to_json
+from strongsolve.scripts.summaries import unit_object
 from strongsolve.showing.openings import opening
 
 CLIENTS = 20
@@ -37,8 +38,9 @@ def expected_answers(database: strongsolve.Database, count: int) -> dict[str, ob
             if moves and ply % 100
             else opening(database._lookup, chance)
         )
-        moves = database.moves(position)
-        answers[position] = json.loads(to_json(query_object(database.probe(position), moves)))
+        answer, moves = database.probe(position), database.moves(position, traps=True)
+        fields = query_object(answer, moves) | sides_object(answer) | unit_object(database)
+        answers[position] = json.loads(to_json(fields))
         if len(answers) == count:
             break
     return answers
