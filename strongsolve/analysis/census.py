@@ -9,6 +9,7 @@ import numpy as np
 
 from strongsolve.analysis import listing, plies
 from strongsolve.analysis.listing_kernels import FACTS, IMAGES, KEY, MOVES, SECTOR
+from strongsolve.analysis.move_graph import MoveGraph
 from strongsolve.analysis.plies import Merging
 from strongsolve.analysis.record_cache import RecordCache
 from strongsolve.analysis.slot_memo import MOST_BYTES_A_SLOT, SlotMemo, is_worth_remembering
@@ -30,7 +31,7 @@ class _Lopsided(Exception):
 
 
 def reachable_stats(
-    space: Workspace, stored: Stats, tallies: list[Tally]
+    space: Workspace, stored: Stats, tallies: list[Tally], graph: MoveGraph | None
 ) -> tuple[Stats, list[int]]:
     """The statistics of what the start reaches, and the hashes of some of its longest wins."""
     game, start = space.game, space.job.start
@@ -38,9 +39,10 @@ def reachable_stats(
         raise space.reader.damaged("it lacks its start")
     try:
         is_symmetric = all(tally.is_symmetric for tally in tallies)
-        census = _take(space, stored, _order_at_the_start(space) if is_symmetric else 0, tallies)
+        order = _order_at_the_start(space) if is_symmetric else 0
+        census = _take(space, stored, order, tallies, graph)
     except _Lopsided:
-        census = _take(space, stored, 0, tallies)
+        census = _take(space, stored, 0, tallies, graph)
     orbits = census.visits if all(census.merging) else _reachable_orbits(space)
     values = stats.value_totals(census.by_tier)
     positions = sum(values.values())
@@ -114,14 +116,20 @@ def _reachable_orbits(space: Workspace) -> int:
     return space.reader.header.unique_positions
 
 
-def _take(space: Workspace, stored: Stats, order: int, tallies: list[Tally]) -> "_Census":
+def _take(
+    space: Workspace, stored: Stats, order: int, tallies: list[Tally], graph: MoveGraph | None
+) -> "_Census":
     def attempt() -> _Census:
-        census = _Census(space, stored, order, tallies)
+        census = _Census(space, stored, order, tallies, graph.bytes if graph else 0)
+        walked = graph if all(census.merging) else None  # a graph has no images
         if declared_of(space.game) and not census.merging.board:
             space.work = space.reader.header.positions
         for tally in tallies:
-            tally.begin(space, census.cache, census.remembers)
-        plies.walk(space, census.merging, census.add)
+            tally.begin(space, walked or census.cache, census.remembers)
+        if walked:
+            walked.walk(census.add)
+        else:
+            plies.walk(space, census.merging, census.add)
         census.cache.clear()
         return census
 
@@ -161,7 +169,9 @@ class _Branching:
 class _Census:
     """The sums over a walk's visits. `order` is the number of symmetries, if the start has all."""
 
-    def __init__(self, space: Workspace, stored: Stats, order: int, tallies: list[Tally]) -> None:
+    def __init__(
+        self, space: Workspace, stored: Stats, order: int, tallies: list[Tally], taken: int
+    ) -> None:
         self._tallies = tallies
         self._order, self._images = order, (images := _Images(space, stored))
         board = bool(order) or images.asked.board
@@ -173,7 +183,7 @@ class _Census:
         if self.remembers:
             self._described = SlotMemo(space, FACTS, self._described)
             walking += MOST_BYTES_A_SLOT * space.reader.header.slots
-        room = max(space.budget.room - walking, space.budget.room // 8)
+        room = max(space.budget.room - taken - walking, space.budget.room // 8)
         self._space, self.cache = space, RecordCache(space.reader, lambda: space.hashes, room)
         self._bounds = np.array(space.tiers.bounds)
         self._kind, self._held, _ = stored.by_record

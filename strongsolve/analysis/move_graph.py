@@ -8,6 +8,7 @@ import numpy as np
 from strongsolve.analysis import listing
 from strongsolve.analysis.choices import MOVES_AT_ONCE, Choices, Source, rules_in
 from strongsolve.analysis.game_count import LOOPS, MOST_BITS
+from strongsolve.analysis.plies import Visitor
 from strongsolve.db.stats import Stats
 from strongsolve.kit.behaviour import canonical_hash
 from strongsolve.kit.errors import ResourceError
@@ -41,17 +42,26 @@ def graph_of(space: Workspace, reachable: Stats) -> "MoveGraph | None":
         return None
 
 
-class MoveGraph:
-    """A `Source` that numbers the positions from 0."""
+def graph_in_half(space: Workspace) -> "MoveGraph | None":
+    """For moves that have not been counted. None if they need over half of the memory budget."""
+    half = space.budget.room // 2
+    try:
+        return MoveGraph(space, rules_in(space, half // 2), spare=half)
+    except ResourceError:
+        return None
 
-    def __init__(self, space: Workspace, rules: Source) -> None:
+
+class MoveGraph:
+    """A `Source` that numbers the positions from 0. It leaves `spare` bytes of the budget."""
+
+    def __init__(self, space: Workspace, rules: Source, spare: int = 0) -> None:
         self._kind, stage = space.reader.header.kind, "listing the moves"
         batches = [(batch.hashes, batch.held) for batch in listing.canonical(space, stage)]
         self._hashes, self._held = map(np.concatenate, zip(*batches, strict=True))
         index = np.min_scalar_type(-len(self._hashes))
 
         def packed(moves: Choices) -> tuple[Array, ...]:
-            children = self._hashes.searchsorted(moves.children).astype(index)
+            children = self.places(moves.children).astype(index)
             gains = moves.gains.astype(np.int64 if self._kind == "scoring" else np.int8)
             return moves.counts, children, moves.again, gains
 
@@ -64,7 +74,7 @@ class MoveGraph:
         for first, some in zip(firsts, space.pool.map(listed, firsts), strict=True):
             parts += some
             self.moves += sum(len(part[1]) for part in some)
-            space.budget.require(bytes_of_graph(len(self._hashes), self.moves), stage)
+            space.budget.require(spare + bytes_of_graph(len(self._hashes), self.moves), stage)
             space.progress(stage, first / len(self._hashes))
         counts, self._children, self._again, self._gains = map(
             np.concatenate, zip(*parts, strict=True)
@@ -72,6 +82,10 @@ class MoveGraph:
         self._starts = np.append(0, counts.cumsum())
         self.start = int(self._hashes.searchsorted(canonical_hash(space.game, space.job.start)))
         self.bytes = bytes_of_graph(len(self._hashes), self.moves)
+
+    def places(self, keys: Array) -> Array:
+        """The numbers of some canonical hashes."""
+        return np.asarray(self._hashes.searchsorted(keys))
 
     def records(self, positions: Array) -> Array:
         return np.asarray(self._held[positions])
@@ -81,6 +95,16 @@ class MoveGraph:
             children, gains = (one[moves].astype(np.int64) for one in (self._children, self._gains))
             held = self._held[children]
             yield rows, Choices(self._kind, counts, children, self._again[moves], gains, held)
+
+    def walk(self, visitor: Visitor) -> None:
+        """As `plies.walk` with all images merged. A small game may be deep, so this is no NumPy."""
+        queue, plies, starts = [self.start], {self.start: 0}, self._starts.tolist()
+        for at in queue:
+            for child in self._children[starts[at] : starts[at + 1]].tolist():
+                if child not in plies:
+                    plies[child] = plies[at] + 1
+                    queue.append(child)
+        visitor(self._hashes[queue], np.array([*plies.values()]))
 
     @cached_property
     def layers(self) -> Array | str:

@@ -7,12 +7,13 @@ import numpy as np
 
 from strongsolve.analysis import census, listing, playouts
 from strongsolve.analysis.game_count import LOOPS, count_games
-from strongsolve.analysis.move_graph import graph_of, is_small
+from strongsolve.analysis.move_graph import MoveGraph, graph_in_half, graph_of, is_small
 from strongsolve.analysis.tallies import Groups, Mistakes, Tally, Visits
 from strongsolve.db.matchups import Play
 from strongsolve.db.merging import BOARD, COLOURS
 from strongsolve.db.questions import Question
 from strongsolve.db.stats import Stats
+from strongsolve.kit.boards.declared import declared_of
 from strongsolve.kit.errors import StrongsolveError
 from strongsolve.kit.sides import hidden_in
 from strongsolve.solver.compiler import rules
@@ -28,8 +29,11 @@ def of_reachable(
         sides = Groups(whole, Question.of("side", whole.game))
     tallies: list[Tally] = [one for one in (groups, sides, mistakes) if one]
     space = whole.for_every_move()
-    result, longest = space.exactly(partial(census.reachable_stats, space, stored, tallies))
-    result = space.exactly(partial(_with_games, space, result, full, play))
+    # A `Setup`'s game is left to the census, which knows how much work it is to compile for.
+    lists_first = play and is_small(space) and not declared_of(space.game)
+    graph = space.exactly(partial(graph_in_half, space)) if lists_first else None
+    result, longest = space.exactly(partial(census.reachable_stats, space, stored, tallies, graph))
+    result = space.exactly(partial(_with_games, space, result, full, play, graph))
     if by and groups:
         result = replace(result, by=by.text, groups=groups.rows())
     if mistakes:
@@ -49,9 +53,12 @@ def of_all(whole: Workspace, stored: Stats, recount: bool, by: Question | None) 
     return replace(stored, by=by.text, groups=groups.rows())
 
 
-def _with_games(space: Workspace, stats: Stats, full: bool, play: Play | None) -> Stats:
+def _with_games(
+    space: Workspace, stats: Stats, full: bool, play: Play | None, graph: MoveGraph | None
+) -> Stats:
     """Count the games, and play them if asked. A small game's moves are listed once for both."""
-    graph = graph_of(space, stats) if play and is_small(space) else None
+    if play and is_small(space):
+        graph = graph or graph_of(space, stats)
     taken = census.bytes_of_sums(len(stats.by_record.counts), len(stats.by_ply))
     if stats.values["draw"] or (graph and graph.can_loop):
         games, note = None, LOOPS

@@ -8,6 +8,7 @@ import numpy as np
 
 from strongsolve.analysis.asking import Asker
 from strongsolve.analysis.choices import Rules
+from strongsolve.analysis.move_graph import MoveGraph
 from strongsolve.analysis.record_cache import RecordCache
 from strongsolve.analysis.slot_memo import SlotMemo
 from strongsolve.db import records
@@ -32,8 +33,11 @@ class Visits(NamedTuple):
 class Tally(Protocol):
     is_symmetric: bool  # whether one position may stand for its images on the board
 
-    def begin(self, space: Workspace, cache: RecordCache, remembers: bool) -> None:
-        """Forget any earlier attempt. If it `remembers`, it may keep a `SlotMemo`."""
+    def begin(self, space: Workspace, moves: MoveGraph | RecordCache, remembers: bool) -> None:
+        """Forget any earlier attempt. If it `remembers`, it may keep a `SlotMemo`.
+
+        `moves` is the graph that is walked, or else has the records for asking the rules.
+        """
 
     def add(self, visits: Visits) -> None:
         """Any thread may call this."""
@@ -80,9 +84,10 @@ class Mistakes:
     def __init__(self) -> None:
         self._lock = threading.Lock()
 
-    def begin(self, space: Workspace, cache: RecordCache, remembers: bool) -> None:
+    def begin(self, space: Workspace, moves: MoveGraph | RecordCache, remembers: bool) -> None:
         self._counted = SlotMemo(space, 2, self._count) if remembers else self._count
-        self._rules, self._sums, self._plies = Rules(space, cache), np.zeros((0, 2), np.int64), 0
+        self._source = moves if isinstance(moves, MoveGraph) else Rules(space, moves)
+        self._sums, self._plies = np.zeros((0, 2), np.int64), 0
         self._ties_are_draws = commentary_of(space.job.loaded.game).ties_are_draws
 
     def add(self, visits: Visits) -> None:
@@ -95,8 +100,9 @@ class Mistakes:
                 np.add.at(self._sums[:, column], plies, numbers * visits.weights)
 
     def _count(self, hashes: Array) -> Array:
-        counts = np.empty((2, len(hashes)), np.int64)
-        for rows, moves in self._rules.choices(hashes):
+        source, counts = self._source, np.empty((2, len(hashes)), np.int64)
+        positions = source.places(hashes) if isinstance(source, MoveGraph) else hashes
+        for rows, moves in source.choices(positions):
             counts[:, rows] = moves.counts, moves.count(~moves.keeping(self._ties_are_draws))
         return counts
 

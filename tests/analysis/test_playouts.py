@@ -203,6 +203,40 @@ def test_the_moves_listed_for_play_also_count_the_games(opened, monkeypatch, sma
     assert database.stats(play=True).games == games(rules.game.start)
 
 
+@pytest.mark.parametrize("unique", [False, True])
+@pytest.mark.parametrize("spec", [*WITHOUT_LOOPS, LOOPING, "tictactoe", "subtraction:tokens=200"])
+def test_a_walk_of_the_listed_moves_gives_the_statistics_of_the_rules(
+    opened, monkeypatch, spec, unique
+):
+    def figures():
+        stats = opened(spec).stats(play=True, games=5, unique=unique)
+        tables = stats.plies, stats.tiers, stats.remoteness, stats.mistakes, stats.sides
+        return repr(stats), tables, stats.longest, stats.matchups
+
+    listed = figures()
+    monkeypatch.setattr("strongsolve.analysis.statistics.graph_in_half", lambda space: None)
+    assert listed == figures()
+
+
+def test_a_small_games_moves_are_made_once_for_all_its_statistics():
+    made = Counter()
+
+    def do_move(n, take):
+        made[n, take] += 1
+        return n - take
+
+    game = Game(
+        start=30,
+        moves=lambda n: range(1, min(n, 3) + 1),
+        do_move=do_move,
+        primitive=lambda n: Value.UNDECIDED if n else Value.LOSE,
+    )
+    with strongsolve.solve(game) as database:
+        made.clear()
+        moves = database.stats(play=True).moves
+    assert moves == len(made) == 87 and Counter(made.values()).most_common(1)[0][0] == 1
+
+
 def test_games_whose_number_may_be_too_large_for_the_graph_are_still_counted(opened, monkeypatch):
     monkeypatch.setattr("strongsolve.analysis.move_graph.MOST_BITS", 5)
     assert opened("tictactoe").stats(play=True).games == 255_168
