@@ -71,4 +71,5 @@ def test_a_report_uses_them_only_with_the_usual_options(kept, run, monkeypatch, 
     monkeypatch.setattr("strongsolve.scripts.report.require_allowed_name", stop)
     said = run("report", "heap.h5", "--game", "heap.py", "-o", "paper", *flags).err
     assert said.startswith("opening the databases\n") and "counted" in said
-    assert ("walking from the start" in said) == walks
+    stages = said.splitlines()[1:-1]
+    assert bool(stages) == walks
