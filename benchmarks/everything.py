@@ -1,4 +1,4 @@
-"""Prints every figure of docs/benchmarks.md, in one run of about an hour and a half.
+"""Prints every figure of docs/benchmarks.md, in one run of some 70 minutes.
 
 Nothing else should run meanwhile. A section that fails is named at the end, and the rest go on.
 """
