@@ -80,10 +80,10 @@ class MoveGraph:
             np.concatenate, zip(*parts, strict=True)
         )
         self._starts = np.append(0, counts.cumsum())
-        self.start = int(self._hashes.searchsorted(canonical_hash(space.game, space.job.start)))
+        self.start = int(self.places(canonical_hash(space.game, space.job.start)))
         self.bytes = bytes_of_graph(len(self._hashes), self.moves)
 
-    def places(self, keys: Array) -> Array:
+    def places(self, keys: Array | int) -> Array:
         """The numbers of some canonical hashes."""
         return np.asarray(self._hashes.searchsorted(keys))
 
