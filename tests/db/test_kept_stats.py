@@ -61,15 +61,19 @@ def test_they_are_not_found_once_anything_differs(kept, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("flags", "walks"),
-    [([], False), (["--seed=1"], True), (["--unique"], True), (["--no-play"], True)],
+    ("flags", "then"),
+    [
+        ([], "strongsolve: counted"),
+        (["--seed=1"], "listing the moves"),
+        (["--unique"], "listing the moves"),
+        (["--no-play"], "walking from the start"),
+    ],
 )
-def test_a_report_uses_them_only_with_the_usual_options(kept, run, monkeypatch, flags, walks):
+def test_a_report_uses_them_only_with_the_usual_options(kept, run, monkeypatch, flags, then):
     def stop(_):
         raise strongsolve.StrongsolveError("counted")
 
     monkeypatch.setattr("strongsolve.scripts.report.require_allowed_name", stop)
     said = run("report", "heap.h5", "--game", "heap.py", "-o", "paper", *flags).err
     assert said.startswith("opening the databases\n") and "counted" in said
-    stages = said.splitlines()[1:-1]
-    assert bool(stages) == walks
+    assert said.splitlines()[1] == then
